@@ -1,0 +1,3 @@
+from seenit.interfaces.cli import main
+
+main()

@@ -1,0 +1,79 @@
+"""The configuration file: which model serves each role."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from seenit.errors import SetupError, in_one_line
+from seenit.paths import StrPath, absolute, read_text
+
+Role = Literal[
+    "activity",
+    "speech",
+    "voices",
+    "face_finder",
+    "faces",
+    "scenes",
+    "screen",
+    "names",
+    "facts",
+    "text",
+    "reranker",
+    "answers",
+]
+SERVED_ROLES = ("speech", "scenes", "facts", "text", "answers")
+
+
+class ModelSetting(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    model: str = Field(min_length=1)
+    """A hub repository, a folder or file, `module:Class`, or with `url` the server's name for the model."""
+    revision: str | None = None
+    file: str | None = None
+    url: str | None = Field(None, pattern=r"^https?://")
+    api_key_env: str | None = None
+    timeout: float = Field(120, gt=0)
+    threshold: float | None = Field(None, gt=0, lt=1)
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    rounds: int = Field(5, ge=1, le=50)
+    models: dict[Role, ModelSetting] = {}
+    _folder: Path = Path()
+
+    @model_validator(mode="after")
+    def _only_some_roles_have_servers(self) -> Self:
+        for role, setting in self.models.items():
+            if setting.url and role not in SERVED_ROLES:
+                raise ValueError(f"models.{role} takes no url; a server can serve {', '.join(SERVED_ROLES)}")
+        return self
+
+    def locate(self, name: str) -> Path:
+        """A path in the file is relative to the file."""
+        return absolute(self._folder / Path(name).expanduser())
+
+
+def load_config(path: StrPath | None = None) -> Config:
+    path = path or os.environ.get("SEENIT_CONFIG")
+    if not path:
+        return Config()
+    file = absolute(path)
+    try:
+        if (text := read_text(file)) is None:
+            raise SetupError(f"{file}: not a text file")
+        config = Config.model_validate(tomllib.loads(text))
+    except OSError as error:
+        raise SetupError(f"{file}: {error.strerror}") from error
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{file}: not valid TOML: {error}") from error
+    except ValidationError as error:
+        raise SetupError(f"{file}: {in_one_line(error)}") from error
+    config._folder = file.parent
+    return config

@@ -1,0 +1,1 @@
+"""Files to clips of sound and pictures, and back. Only this package touches codecs."""

@@ -1,0 +1,42 @@
+"""`remember`: text that a program hands over."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from seenit.errors import InputError
+from seenit.memorize.job import Job
+from seenit.models.roles import Models
+from seenit.observations import Event
+from seenit.progress import Progress
+from seenit.results import Report
+from seenit.sources.items import Item
+from seenit.store import Store
+
+
+def remember(
+    store: Store, models: Models, progress: Progress, items: Iterable[Mapping[str, Any]], *, facts: bool
+) -> list[Report]:
+    if isinstance(items, str | Mapping):
+        raise InputError('remember takes a list of items, such as [{"text": "..."}]')
+    now = time.time()
+    events: dict[str, list[Event]] = defaultdict(list)
+    # Every item is read before any is stored, so one bad item leaves the memory as it was.
+    for item in [Item.read(item, f"item {number}") for number, item in enumerate(items, 1)]:
+        events[item.source].append(replace(item.event(spoken=False), at=now if item.at is None else item.at))
+    senses = frozenset({"speech", "facts"} if facts else {"speech"})
+    reports = []
+    for label, group in events.items():
+        models.prepare(["text"])
+        with store.writing():
+            known = [source.id for source in store.sources.named(label) if source.kind == "notes"]
+            source_id = known[0] if known else store.sources.add(label, "notes", min(e.at or 0 for e in group))
+            store.sources.finish(source_id, senses)
+        job = Job(store, models, progress, label)
+        job.write_text(source_id, group, senses)
+        if facts:
+            job.conclude(source_id)
+        reports.append(job.report())
+    return reports

@@ -1,0 +1,126 @@
+"""Writes to the graph, a clip to a transaction. Every model call is made before the transaction opens."""
+
+from collections.abc import Sequence
+
+from seenit.arrays import Floats, unit
+from seenit.config import Role
+from seenit.media.clips import Clip
+from seenit.memorize import facts
+from seenit.models.roles import Models
+from seenit.observations import SPEAKER, Event
+from seenit.people.matching import Matcher
+from seenit.people.ties import tie_clip
+from seenit.perceive.perceiver import Perceived
+from seenit.store import Store
+from seenit.store.memories import StoredMemory
+
+EVENT_SENSES = {"speech": ("speech", "note"), "scenes": ("scene",), "screen": ("screen",)}
+SIGHTING_KINDS: dict[Role, str] = {"faces": "face", "voices": "voice"}
+
+
+class Writer:
+    def __init__(self, store: Store, models: Models) -> None:
+        self._store, self._models = store, models
+
+    def embed(self, texts: Sequence[str]) -> list[tuple[str, Floats]]:
+        """Each text's vector, after the identity of the model that made it."""
+        if not texts:
+            return []
+        with self._models.running("text"):
+            vectors = unit(self._models["text"].embed([text.replace(SPEAKER, "Someone") for text in texts]))
+        return [(self._models.serving("text").identity, vector) for vector in vectors]
+
+    def write_clip(self, source_id: int, clip: Clip, senses: frozenset[str], found: Perceived, *, redo: bool) -> int:
+        """Store what these senses found, in place of what they found before if `redo`. Returns the events added."""
+        store, models = self._store, self._models
+        vectors = self.embed([event.text for event in found.events])
+        matching = {
+            kind: (models.serving(role).identity, models.threshold(role))
+            for role, kind in SIGHTING_KINDS.items()
+            if any(sighting.kind == kind for sighting in found.sightings)
+        }
+        with models.running("store"), store.writing():
+            number = store.sources.next_clip_number(source_id) if clip.number is None else clip.number
+            clip_id = store.sources.put_clip(source_id, number, clip.start, clip.end)
+            already = store.sources.senses_run(clip_id)
+            if redo:
+                self._erase(clip_id, senses)
+            else:
+                senses -= already  # Another process may have got here first.
+            began_at = store.sources.get(source_id).began_at
+            kept = {name for sense in senses for name in EVENT_SENSES.get(sense, ())}
+            events = [pair for pair in zip(found.events, vectors, strict=True) if pair[0].sense in kept]
+            for event, (identity, vector) in events:
+                store.memories.set_vector(self._add_event(source_id, clip_id, event, began_at), identity, vector)
+            for role, kind in SIGHTING_KINDS.items():
+                if role in senses and kind in matching:
+                    for sighting in (each for each in found.sightings if each.kind == kind):
+                        store.sightings.add(clip_id, sighting, began_at + sighting.start, matching[kind][0])
+                    Matcher(store, kind, *matching[kind]).match_clip(clip_id)
+            store.memories.chain(clip_id)
+            tie_clip(store, clip_id)
+            for sense in senses - {"facts"}:
+                store.sources.mark(clip_id, sense)
+            if "facts" in senses or ("speech" in senses and "facts" in already):
+                store.sources.mark(clip_id, "facts", done=False)
+        return len(events)
+
+    def conclude(self, clip_ids: Sequence[int]) -> int:
+        """Draw the facts of these queued clips, in one batch. Returns how many were added."""
+        store = self._store
+        with store.reading():
+            said = {clip_id: self._said_in(clip_id) for clip_id in clip_ids}
+            events = {event.id: event for clip in said.values() for event in clip}
+            speakers = {
+                memory: entity for memory, role, entity in store.sightings.mentioned(events) if role == "speaker"
+            }
+        drawn = []
+        if statements := [each for clip in said.values() for each in facts.statements(clip, speakers)]:
+            with self._models.running("facts"):
+                drawn = facts.draw(self._models["facts"], statements)
+        vectors = self.embed([fact.text for fact in drawn])
+        added = 0
+        with store.writing():
+            for clip_id, clip in said.items():
+                # While the model ran, another process may have drawn these, or replaced their events.
+                if not store.sources.is_queued(clip_id) or self._said_in(clip_id) != clip:
+                    continue
+                store.memories.remove(clip_id, None)
+                for fact, (identity, vector) in zip(drawn, vectors, strict=True):
+                    if (stated_in := events[fact.cites[-1]]).clip_id == clip_id:
+                        store.memories.set_vector(store.memories.add_fact(fact, stated_in), identity, vector)
+                        added += 1
+                tie_clip(store, clip_id)
+                store.sources.mark(clip_id, "facts")
+        return added
+
+    def _said_in(self, clip_id: int) -> list[StoredMemory]:
+        return [memory for memory in self._store.memories.in_clip(clip_id) if memory.sense in EVENT_SENSES["speech"]]
+
+    def _add_event(self, source_id: int, clip_id: int, event: Event, began_at: float) -> int:
+        at = began_at + event.start if event.at is None else event.at
+        memory_id = self._store.memories.add_event(clip_id, event, at)
+        if event.tag:
+            # "Speaker 2" means someone only within its own transcript. A name means the same person everywhere.
+            label = event.tag.casefold() + (f"\n{source_id}" if _is_placeholder(event.tag) else "")
+            tag_id = self._store.sightings.add_tag(clip_id, memory_id, event, at)
+            self._store.entities.assign(tag_id, self._store.entities.for_tag(label))
+        return memory_id
+
+    def _erase(self, clip_id: int, senses: frozenset[str]) -> None:
+        store = self._store
+        touched = store.entities.in_clips([clip_id])
+        for sense in senses:
+            for name in EVENT_SENSES.get(sense, ()):
+                store.memories.remove(clip_id, name)
+        if "speech" in senses:
+            store.memories.remove(clip_id, None)
+            store.sightings.remove(clip_id, "tag")
+        for role, kind in SIGHTING_KINDS.items():
+            if role in senses:
+                store.sightings.remove(clip_id, kind)
+        store.entities.recount(touched)
+
+
+def _is_placeholder(tag: str) -> bool:
+    return len(tag) == 1 and tag.isascii() or tag[-1].isdigit() or tag.casefold().startswith(("speaker", "unknown"))

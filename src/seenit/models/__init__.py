@@ -1,0 +1,11 @@
+"""Every model, behind a small protocol. Runtimes are imported only when a model is first used."""
+
+import os
+
+# Set before any runtime loads, and inherited by subprocesses: nothing reports usage.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+# PyTorch and CTranslate2 each ship an OpenMP runtime, and Intel's aborts when it meets a second copy.
+os.environ.setdefault("KMP_DUPLICATE_LIB_OK", "TRUE")

@@ -1,0 +1,80 @@
+"""Three BERTs on CTranslate2: text vectors, the reranker and the name finder."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from tokenizers import Tokenizer
+
+from seenit.arrays import Floats
+from seenit.models.runtime import THREADS, Setup, ctranslate2_options
+
+_MAX_TOKENS = 256
+_BATCH = 32
+
+
+class _Bert:
+    def __init__(self, setup: Setup) -> None:
+        self._encoder = ctranslate2.Encoder(str(setup.path), intra_threads=THREADS, **ctranslate2_options(setup.device))
+        self._tokenizer = Tokenizer.from_file(str(setup.path / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._tokenizer.encode_special_tokens = True
+
+    def _run(self, inputs: Sequence[Any], output: str, *, paired: bool = False) -> Iterator[tuple[int, Any, Floats]]:
+        """Index, tokens and output of each input, batched by length so that little is padding."""
+        encodings = sorted(enumerate(self._tokenizer.encode_batch(list(inputs))), key=lambda item: len(item[1]))
+        for start in range(0, len(encodings), _BATCH):
+            batch = encodings[start : start + _BATCH]
+            types = [encoding.type_ids for _, encoding in batch] if paired else None
+            result = self._encoder.forward_batch([encoding.ids for _, encoding in batch], token_type_ids=types)
+            rows = getattr(result, output).to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
+            for (index, encoding), row in zip(batch, np.array(rows), strict=True):
+                yield index, encoding, row
+
+
+class Embedder(_Bert):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self._prefixed = "e5" in setup.name.lower()  # The E5 family is trained with these prefixes.
+
+    def embed(self, texts: Sequence[str], *, query: bool = False) -> Floats:
+        prefix = ("query: " if query else "passage: ") if self._prefixed else ""
+        rows = self._run([prefix + text for text in texts], "last_hidden_state")
+        means = {index: row[: len(tokens)].mean(axis=0) for index, tokens, row in rows}
+        return np.stack([means[index] for index in range(len(texts))])
+
+
+class _Classifier(_Bert):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        with np.load(setup.path / "head.npz") as head:
+            self._weight, self._bias = head["weight"].T, head["bias"]
+
+
+class CrossEncoder(_Classifier):
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        rows = self._run([(query, passage) for passage in passages], "pooler_output", paired=True)
+        scores = {index: float((row @ self._weight + self._bias)[0]) for index, _, row in rows}
+        return [scores[index] for index in range(len(passages))]
+
+
+class Ner(_Classifier):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self._labels = json.loads((setup.path / "original.json").read_bytes())["id2label"]
+
+    def find(self, text: str) -> list[tuple[int, int]]:
+        ((_, tokens, row),) = self._run([text], "last_hidden_state")
+        best = (row @ self._weight + self._bias).argmax(axis=1)
+        spans: list[tuple[int, int]] = []
+        for word in dict.fromkeys(word for word in tokens.word_ids if word is not None):
+            # A word's label is that of its first token.
+            if self._labels[str(best[tokens.word_to_tokens(word)[0]])].endswith("PER"):
+                start, end = tokens.word_to_chars(word)
+                if spans and not text[spans[-1][1] : start].strip(" -'’"):
+                    start = spans.pop()[0]
+                spans.append((start, end))
+        return spans

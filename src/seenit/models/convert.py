@@ -1,0 +1,31 @@
+"""Converts a Transformers folder to CTranslate2 int8: `python -m seenit.models.convert SOURCE TARGET`."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+from ctranslate2.converters import TransformersConverter
+from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification
+
+_CLASSIFIERS = {
+    "ForSequenceClassification": AutoModelForSequenceClassification,
+    "ForTokenClassification": AutoModelForTokenClassification,
+}
+
+
+def convert(source: Path, target: Path) -> None:
+    kept = [name for name in ("tokenizer.json", "preprocessor_config.json") if (source / name).exists()]
+    TransformersConverter(str(source), copy_files=kept).convert(str(target), quantization="int8")
+    shutil.copyfile(source / "config.json", target / "original.json")
+    architecture = json.loads((source / "config.json").read_bytes())["architectures"][0]
+    # CTranslate2 keeps only a BERT's body, so its last linear layer is saved beside it.
+    for suffix, loader in _CLASSIFIERS.items():
+        if architecture.endswith(suffix):
+            head = loader.from_pretrained(source).classifier.float()
+            np.savez(target / "head.npz", weight=head.weight.detach().numpy(), bias=head.bias.detach().numpy())
+
+
+if __name__ == "__main__":
+    convert(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,56 @@
+"""An instruction-tuned T5 on CTranslate2: it draws facts, checks them, and reads answers out of evidence."""
+
+import math
+from collections.abc import Sequence
+
+import ctranslate2
+import numpy as np
+from tokenizers import Tokenizer
+
+from seenit.models.runtime import THREADS, Setup, ctranslate2_options
+
+_MAX_REPLY_TOKENS = 48
+_MAX_PROMPT_TOKENS = 1024
+_BATCH = {"max_batch_size": 1024, "batch_type": "tokens", "max_input_length": _MAX_PROMPT_TOKENS}
+_LEAST_KNOWN_SHARE = 0.8
+
+
+class Flan:
+    def __init__(self, setup: Setup) -> None:
+        options = ctranslate2_options(setup.device)
+        self._model = ctranslate2.Translator(str(setup.path), intra_threads=THREADS, **options)
+        self._tokenizer = Tokenizer.from_file(str(setup.path / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True
+
+    def reads(self, text: str) -> bool:
+        tokens, unknown = self._tokenizer.encode(text), self._tokenizer.token_to_id("<unk>")
+        lost = sum(
+            end - start for token, (start, end) in zip(tokens.ids, tokens.offsets, strict=True) if token == unknown
+        )
+        return lost <= (1 - _LEAST_KNOWN_SHARE) * len(text)
+
+    def complete(self, prompts: Sequence[str]) -> list[str]:
+        results = self._model.translate_batch(
+            self._tokens(prompts), beam_size=1, max_decoding_length=_MAX_REPLY_TOKENS, **_BATCH
+        )
+        ids = [[self._tokenizer.token_to_id(token) for token in result.hypotheses[0]] for result in results]
+        return [text.strip() for text in self._tokenizer.decode_batch(ids)]
+
+    def prefers(self, prompts: Sequence[str], first: str, second: str) -> list[float]:
+        one, other = (self._tokenizer.encode(word).ids[0] for word in (first, second))
+        results = self._model.translate_batch(
+            self._tokens(prompts), beam_size=1, max_decoding_length=1, return_logits_vocab=True, **_BATCH
+        )
+        logits = [np.array(result.logits[0][0].to_device(ctranslate2.Device.cpu)) for result in results]
+        return [1 / (1 + math.exp(row[other] - row[one])) for row in logits]
+
+    def likelihood(self, prompts: Sequence[str], reply: str) -> list[float]:
+        target = self._tokens([reply])[0][:-1]
+        results = self._model.score_batch(self._tokens(prompts), [target] * len(prompts), **_BATCH)
+        return [sum(result.log_probs) / len(result.log_probs) for result in results]
+
+    def _tokens(self, texts: Sequence[str]) -> list[list[str]]:
+        encodings = self._tokenizer.encode_batch(list(texts))
+        return [[self._tokenizer.id_to_token(token) for token in encoding.ids] for encoding in encodings]

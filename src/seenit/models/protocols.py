@@ -1,0 +1,109 @@
+"""What a model must do to serve a role. A class named as `module:Class` in the configuration implements one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from seenit.arrays import Floats, Picture, Sound
+
+FACE_CROP = 224
+"""The side of an aligned face crop. Its middle three quarters are the usual 112-pixel ArcFace crop, enlarged."""
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    """With its leading space, in languages that have spaces."""
+    start: float
+    end: float
+    language: str | None = None
+
+
+@dataclass(frozen=True)
+class Face:
+    box: Floats
+    """Left, top, width and height."""
+    landmarks: Floats
+    """Five (x, y) points: the eyes, the nose, the corners of the mouth; of each pair, the left in the picture first."""
+    score: float
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    top: float
+    """As a share of the picture's height."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    calls: list[tuple[str, str]]
+    """The name of each tool called, and its arguments as JSON."""
+
+
+class ActivityDetector(Protocol):
+    def spans(self, sound: Sound) -> list[tuple[float, float]]:
+        """When someone is speaking."""
+
+
+class Transcriber(Protocol):
+    def transcribe(self, sound: Sound) -> list[Word]: ...
+
+
+class VoiceEmbedder(Protocol):
+    threshold: float
+    """The cosine from which two samples are taken for one person."""
+
+    def embed(self, sound: Sound, /) -> Floats: ...
+
+
+class FaceFinder(Protocol):
+    def find(self, picture: Picture) -> list[Face]: ...
+
+
+class FaceEmbedder(Protocol):
+    threshold: float
+
+    def embed(self, crop: Picture, /) -> Floats: ...
+
+
+class Captioner(Protocol):
+    def describe(self, pictures: Sequence[Picture]) -> list[str]: ...
+
+
+class ScreenReader(Protocol):
+    def read(self, picture: Picture) -> list[Line]: ...
+
+
+class NameFinder(Protocol):
+    def find(self, text: str) -> list[tuple[int, int]]:
+        """Where each person's name starts and ends."""
+
+
+class TextEmbedder(Protocol):
+    def embed(self, texts: Sequence[str], *, query: bool = False) -> Floats: ...
+
+
+class Reranker(Protocol):
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        """The log-odds that each passage answers the query."""
+
+
+class LanguageModel(Protocol):
+    def reads(self, text: str) -> bool:
+        """Whether the text is in a script that the model knows."""
+
+    def complete(self, prompts: Sequence[str]) -> list[str]: ...
+
+    def prefers(self, prompts: Sequence[str], first: str, second: str) -> list[float]:
+        """For each prompt, the probability that the reply is the first word rather than the second."""
+
+
+class Reader(LanguageModel, Protocol):
+    def likelihood(self, prompts: Sequence[str], reply: str) -> list[float]:
+        """The mean log-probability of this reply's tokens after each prompt."""
+
+
+class ChatModel(Protocol):
+    def chat(self, messages: list[dict[str, Any]], tools: list[dict[str, Any]]) -> Reply: ...

@@ -1,0 +1,187 @@
+"""Which model serves each role, and loading it on first use."""
+
+import pkgutil
+import re
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from seenit.config import Config, ModelSetting, Role
+from seenit.errors import ModelError, SeenitError, SetupError
+from seenit.models import hub
+from seenit.models.catalogue import CHOICES, Choice
+from seenit.models.runtime import Setup
+from seenit.progress import Progress
+
+_CLASS = re.compile(r"[\w.]+:[A-Za-z_]\w*")
+_REPOSITORY = re.compile(r"\w[\w.-]*/[\w.-]+")
+
+
+@dataclass(frozen=True)
+class Serving:
+    """A model that is ready to load."""
+
+    name: str
+    identity: str
+    """Stored with each vector. Vectors of two identities are never compared."""
+    choice: Choice | None = None
+    """None for a server or a user's class."""
+    path: Path = Path()
+
+    @property
+    def weak(self) -> bool:
+        return bool(self.choice and self.choice.weak)
+
+
+class Models:
+    def __init__(self, config: Config, progress: Progress) -> None:
+        self.config = config
+        self._progress = progress
+        self._serving: dict[Role, Serving] = {}
+        self._loaded: dict[tuple[Serving, ModelSetting | None], Any] = {}
+        self._locks = {role: threading.RLock() for role in CHOICES}
+
+    def __getitem__(self, role: Role) -> Any:
+        """The model, which implements the role's protocol. Two roles with one model share it."""
+        with self._locks[role]:
+            serving, setting = self.serving(role), self.config.models.get(role)
+            if (serving, setting) not in self._loaded:
+                with self._progress.timed("loading"):
+                    self._loaded[serving, setting] = self._load(role, serving, setting)
+            return self._loaded[serving, setting]
+
+    def threshold(self, role: Role) -> float:
+        setting = self.config.models.get(role)
+        return (setting and setting.threshold) or self[role].threshold
+
+    def serving(self, role: Role) -> Serving:
+        """Downloads only if no choice for the role is here, so with models cached the network is never touched."""
+        with self._locks[role]:
+            if role not in self._serving:
+                self._serving[role] = self.ready(role) or self._fetch(role)
+            return self._serving[role]
+
+    def prepare(self, roles: Iterable[Role]) -> None:
+        """Have these ready before work starts, saying first how much there is to download."""
+        roles = sorted(set(roles) - set(self._serving))
+        missing = {self.choices(role)[0] for role in roles if not self.ready(role)}
+        if len(missing) > 1 and (megabytes := sum(choice.megabytes for choice in missing)):
+            self._progress.note(f"Setting up {len(missing)} models: up to about {megabytes:,} MB to download, once.")
+        for role in roles:
+            if (serving := self.serving(role)).weak and role not in self.config.models:
+                self._progress.note(
+                    f"{role.capitalize()} use a weak second choice ({serving.name}), so one person may be listed "
+                    f"as several. Once {CHOICES[role][0].model} can be downloaded, `seenit reindex` upgrades them."
+                )
+
+    def upgrade(self, role: Role) -> None:
+        """Try again for the default, even where a second choice is here."""
+        self._fetch(role)
+        self._serving.pop(role, None)
+        self.prepare([role])
+
+    def ready(self, role: Role) -> Serving | None:
+        """What would serve the role with no download."""
+        setting = self.config.models.get(role)
+        if setting and (setting.url or _CLASS.fullmatch(setting.model)):
+            return Serving(setting.model, setting.model)
+        if setting and not self._on_hub(setting):
+            return self._local(role, setting)
+        choices = self.choices(role)
+        for choice in choices:
+            # A packaged second choice is always here. It stands in only once the default has been tried.
+            if not choice.files and choice is not choices[0] and not hub.was_refused(choices[0]):
+                return None
+            if path := (hub.cached(choice) if choice.files else find_spec(choice.model) and Path()):
+                return _serving(choice, path)
+        return None
+
+    def choices(self, role: Role) -> tuple[Choice, ...]:
+        setting = self.config.models.get(role)
+        if setting is None:
+            return CHOICES[role]
+        known = next((choice for choice in CHOICES[role] if choice.model == setting.model), None)
+        choice = known or replace(CHOICES[role][0], model=setting.model, revision=None, megabytes=0)
+        if not choice.files and not known:
+            raise SetupError(f"models.{role}: {setting.model!r} cannot serve this role; name a module:Class")
+        files = (setting.file,) if setting.file else choice.files
+        return (replace(choice, revision=setting.revision or choice.revision, files=files),)
+
+    @contextmanager
+    def running(self, stage: str) -> Iterator[None]:
+        """Time a stage, and turn whatever its runtime raises into an error that names it."""
+        try:
+            with self._progress.timed(stage):
+                yield
+        except (RuntimeError, MemoryError) as error:
+            raise ModelError(f"the model for {stage} failed: {_first_line(error)}") from error
+
+    def preload(self, role: Role) -> threading.Thread:
+        """Load while other work goes on. A failure is raised again, where the model is first needed."""
+
+        def load() -> None:
+            with suppress(SeenitError):
+                self[role]
+
+        thread = threading.Thread(target=load)
+        thread.start()
+        return thread
+
+    def _on_hub(self, setting: ModelSetting) -> bool:
+        if any(choice.model == setting.model for choices in CHOICES.values() for choice in choices):
+            return True
+        named_like_one = _REPOSITORY.fullmatch(setting.model) and not setting.model.endswith(".onnx")
+        return bool(named_like_one) and not self.config.locate(setting.model).exists()
+
+    def _local(self, role: Role, setting: ModelSetting) -> Serving:
+        choice, path = self.choices(role)[0], self.config.locate(setting.model)
+        if path.is_dir() and choice.files[0].endswith(".onnx"):
+            path /= choice.files[0]
+        if not path.exists():
+            raise SetupError(f"models.{role}: {path} does not exist")
+        key = hub.local_key(path)
+        if choice.converted and not (path / "model.bin").exists():
+            return Serving(str(path), key, choice, hub.convert(path, key, self._progress))
+        return Serving(str(path), key, choice, path)
+
+    def _fetch(self, role: Role) -> Serving:
+        setting = self.config.models.get(role)
+        if setting and (serving := self.ready(role)):
+            return serving
+        failures = []
+        for choice in self.choices(role):
+            try:
+                if choice.files:
+                    return _serving(choice, hub.fetch(choice, self._progress))
+                if find_spec(choice.model):
+                    return _serving(choice, Path())
+            except SetupError as error:
+                failures.append(error)
+        raise failures[0] if failures else SetupError(f"the package {choice.model} is missing; reinstall seenit")
+
+    def _load(self, role: Role, serving: Serving, setting: ModelSetting | None) -> Any:
+        try:
+            if serving.choice:
+                adapter = pkgutil.resolve_name(f"seenit.models.{serving.choice.adapter}")
+                return adapter(Setup(serving.name, serving.path, self.config.device))
+            if setting and setting.url:
+                return pkgutil.resolve_name("seenit.models.server:Server")(setting)
+            return pkgutil.resolve_name(serving.name)()
+        except SeenitError:
+            raise
+        except Exception as error:  # Each runtime, and a user's class, raises its own kinds.
+            raise SetupError(f"cannot load {serving.name} for {role}: {_first_line(error)}") from error
+
+
+def _serving(choice: Choice, folder: Path) -> Serving:
+    single = choice.files[0] if len(choice.files) == 1 else ""
+    identity = f"{choice.model}@{(choice.revision or 'main')[:12]}/{single}".rstrip("/")
+    return Serving(choice.model, identity, choice, folder / single)
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -1,0 +1,62 @@
+"""Devices, precision and threads for the three runtimes."""
+
+import ctypes
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+THREADS = min(8, os.cpu_count() or 1)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a built-in adapter is made from."""
+
+    name: str
+    path: Path
+    device: str
+
+
+def ctranslate2_options(device: str) -> dict[str, Any]:
+    import ctranslate2
+
+    on_gpu = device == "cuda" or (device == "auto" and ctranslate2.get_cuda_device_count() > 0 and _has_cublas())
+    return {"device": "cuda" if on_gpu else "cpu", "compute_type": "int8"}
+
+
+def onnx_session(setup: Setup) -> Any:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = THREADS
+    options.log_severity_level = 3
+    # Threads that spin after a call would take cores from the next model.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    wanted = ["CPUExecutionProvider"] if setup.device == "cpu" else ["CUDAExecutionProvider", "CPUExecutionProvider"]
+    providers = [name for name in wanted if name in onnxruntime.get_available_providers()]
+    return onnxruntime.InferenceSession(str(setup.path), options, providers=providers)
+
+
+def torch_model(loader: str, setup: Setup, *, fastest: bool = False, **overrides: Any) -> Any:
+    """Load with a Transformers Auto class. `fastest` takes bfloat16 where the hardware computes in it."""
+    import torch
+    import transformers
+
+    transformers.logging.disable_progress_bar()
+    on_gpu = setup.device == "cuda" or (setup.device == "auto" and torch.cuda.is_available())
+    native = torch.cuda.is_bf16_supported() if on_gpu else torch.cpu._is_avx512_bf16_supported()
+    dtype = torch.bfloat16 if fastest and native else torch.float32
+    model = getattr(transformers, loader).from_pretrained(setup.path, dtype=dtype, local_files_only=True, **overrides)
+    return model.to("cuda" if on_gpu else "cpu").requires_grad_(False)
+
+
+def _has_cublas() -> bool:
+    """CTranslate2 sees a GPU through the driver alone, and would then fail at its first matrix product."""
+    try:
+        ctypes.CDLL("cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12")
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,38 @@
+"""General-purpose models pressed into telling people apart, for a machine that cannot get the defaults.
+
+Both are weak, so their thresholds leave one person as two rather than join two people.
+"""
+
+import numpy as np
+import torch
+
+from seenit.arrays import Floats, Picture, Sound
+from seenit.models.runtime import Setup, torch_model
+
+_IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
+_IMAGENET_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
+
+
+class DinoFace:
+    threshold = 0.9
+
+    def __init__(self, setup: Setup) -> None:
+        self._model = torch_model("AutoModel", setup)
+
+    def embed(self, crop: Picture) -> Floats:
+        pixels = (crop.astype(np.float32) / 255 - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
+        batch = torch.from_numpy(pixels).permute(2, 0, 1)[None].to(self._model.device)
+        return self._model(batch).pooler_output[0].cpu().numpy()
+
+
+class PooledWav2Vec:
+    # On three seconds of read speech, no two of ten speakers scored over 0.80.
+    threshold = 0.8
+
+    def __init__(self, setup: Setup) -> None:
+        self._model = torch_model("AutoModel", setup, num_hidden_layers=1)
+
+    def embed(self, sound: Sound) -> Floats:
+        batch = torch.from_numpy((sound - sound.mean()) / (sound.std() + 1e-7))[None].to(self._model.device)
+        # Each layer keeps more of the words and less of the speaker, so this takes what goes into the first.
+        return self._model(batch, output_hidden_states=True).hidden_states[0][0].mean(0).cpu().numpy()

@@ -1,0 +1,53 @@
+"""One-sentence captions from SmolVLM."""
+
+import re
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+
+from seenit.arrays import Picture
+from seenit.prompting import prompt
+from seenit.models.runtime import Setup, torch_model
+
+_MAX_TOKENS = 28
+# The model starts with what it sees and goes on to guess, so a caption ends at the first break after this many words.
+_ENOUGH_WORDS = 9
+_BREAK = re.compile(r"[.!?](?=\s|$)|[,;:](?=\s)| (?=(?:while|which|that|and|with) )")
+
+
+class SmolVlm:
+    def __init__(self, setup: Setup) -> None:
+        self._model = torch_model("AutoModelForImageTextToText", setup, fastest=True)
+        self._tokenizer = Tokenizer.from_file(str(setup.path / "tokenizer.json"))
+        vision = self._model.config.vision_config
+        self._side = vision.image_size
+        slots = (vision.image_size // vision.patch_size // self._model.config.scale_factor) ** 2
+        picture = f"<fake_token_around_image><global-img>{'<image>' * slots}<fake_token_around_image>"
+        request = f"<|im_start|>User:{picture}{prompt(__file__, 'caption')}<end_of_utterance>\nAssistant:"
+        self._request = self._tokenizer.encode(request).ids
+        self._ends = [self._tokenizer.token_to_id(token) for token in (".", "<end_of_utterance>")]
+
+    def describe(self, pictures: Sequence[Picture]) -> list[str]:
+        squares = np.stack([cv2.resize(p, (self._side, self._side), interpolation=cv2.INTER_AREA) for p in pictures])
+        pixels = torch.from_numpy(squares).permute(0, 3, 1, 2)[:, None] / 127.5 - 1
+        with torch.inference_mode():
+            output = self._model.generate(
+                input_ids=torch.tensor([self._request] * len(pictures), device=self._model.device),
+                pixel_values=pixels.to(self._model.device, self._model.dtype),
+                max_new_tokens=_MAX_TOKENS,
+                do_sample=False,
+                use_cache=True,
+                eos_token_id=self._ends,
+                pad_token_id=self._ends[-1],
+            )
+        return [first_clause(self._tokenizer.decode(row[len(self._request) :].tolist())) for row in output]
+
+
+def first_clause(caption: str) -> str:
+    breaks = [match.start() for match in _BREAK.finditer(caption)]
+    end = next((at for at in breaks if len(caption[:at].split()) >= _ENOUGH_WORDS), breaks[-1] if breaks else None)
+    clause = caption[:end].strip()
+    return clause and f"{clause}."

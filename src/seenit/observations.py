@@ -1,0 +1,50 @@
+"""What the senses hand to the store. Times are seconds into the source."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from seenit.arrays import Floats
+
+# Stands for whoever spoke in the text of a fact. Their name is put in when the fact is read.
+SPEAKER = "<speaker>"
+
+
+@dataclass(frozen=True)
+class Event:
+    sense: Literal["speech", "scene", "screen", "note"]
+    text: str
+    start: float
+    end: float
+    at: float | None = None
+    """Wall-clock time, where the event brings its own."""
+    tag: str | None = None
+    """The speaker, as a transcript names them."""
+    ref: Any = None
+    frame: bytes | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One face track or one speech turn."""
+
+    kind: Literal["face", "voice"]
+    start: float
+    end: float
+    vector: Floats
+    clear: bool
+    """Good enough to found a new face or voice. Any sighting may join one."""
+    sample: bytes
+    """A JPEG crop or seconds of Ogg Opus, to show, and to embed again with another model."""
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    affirmed: bool
+    cites: tuple[int, ...]
+    """Ids of the events that it rests on. The last is the one that states it."""

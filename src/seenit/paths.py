@@ -1,0 +1,29 @@
+"""Where seenit keeps its files, and how it reads a user's text files."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+
+StrPath = str | os.PathLike[str]
+
+
+def absolute(path: StrPath) -> Path:
+    """Symbolic links stay as the user wrote them, so a source is shown under the name that it was given."""
+    return Path(os.path.normpath(Path(path).expanduser().absolute()))
+
+
+def default_memory() -> Path:
+    return absolute(os.environ.get("SEENIT_MEMORY") or user_data_path("seenit", appauthor=False) / "memory.db")
+
+
+def cache_folder() -> Path:
+    return absolute(os.environ.get("SEENIT_CACHE") or user_cache_path("seenit", appauthor=False))
+
+
+def read_text(path: Path) -> str | None:
+    """The text of a file in whatever encoding it was saved, or None if it holds no text."""
+    from charset_normalizer import from_path
+
+    best = from_path(path).best()
+    return None if best is None else str(best)

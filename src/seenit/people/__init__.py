@@ -1,0 +1,1 @@
+"""Who is who: sightings into faces and voices, and those into people."""

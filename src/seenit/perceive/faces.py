@@ -1,0 +1,101 @@
+"""Face tracks to sightings: the best crops of each are aligned and embedded."""
+
+from collections.abc import Callable, Sequence
+
+import cv2
+import numpy as np
+
+from seenit.arrays import Floats, Picture, unit
+from seenit.media.clips import FRAME_SECONDS, Frame, shrink
+from seenit.media.encode import to_jpeg
+from seenit.models.protocols import FACE_CROP, Face, FaceEmbedder, FaceFinder
+from seenit.observations import Sighting
+from seenit.perceive.tracking import Look, follow
+
+# Heights in pixels. Under the first a face says nothing about who it is; from the second it can found a person.
+SMALLEST_FACE, CLEAR_FACE = 48, 64
+CLEAR_SCORE = 0.85
+CLEAR_FRONTNESS = 0.45
+SECONDS_PER_CROP, MOST_CROPS = 1.5, 3
+
+# Where ArcFace models expect the five landmarks in 112 pixels, enlarged and centred in our crop.
+_TEMPLATE = (
+    np.array([[38.29, 51.70], [73.53, 51.50], [56.03, 71.74], [41.55, 92.37], [70.73, 92.20]], np.float32) * 1.5
+    + FACE_CROP / 8
+)
+
+
+def sightings(finder: FaceFinder, embedder: Callable[[], FaceEmbedder], shot: Sequence[Frame]) -> list[Sighting]:
+    tracks = follow(finder, shot)
+    height = len(shot[0].picture()) if tracks else 0
+    found = []
+    for track in tracks:
+        ranked = sorted(track, key=_quality, reverse=True)
+        glimpsed = len(track) == 1 and len(shot) > 2
+        if glimpsed or ranked[0].size * height < SMALLEST_FACE:
+            continue
+        good = [look for look in ranked if _is_clear(look, height)]
+        seconds = track[-1].frame.time - track[0].frame.time
+        count = min(MOST_CROPS, 1 + int(seconds / SECONDS_PER_CROP))
+        crops = [_aligned(finder, look) for look in _spread(good, count) or ranked[:1]]
+        vector = unit(np.mean([unit(embedder().embed(crop)) for crop in crops], axis=0))
+        looks = [[round(look.frame.time, 2), round(look.size, 3), _rounded(look.mouth_motion)] for look in track]
+        end = track[-1].frame.time + (FRAME_SECONDS if len(shot) > 1 else 0)
+        found.append(
+            Sighting("face", track[0].frame.time, end, vector, bool(good), to_jpeg(crops[0]), {"looks": looks})
+        )
+    return found
+
+
+def _rounded(motion: float | None) -> float | None:
+    return None if motion is None else round(motion, 4)
+
+
+def _frontness(face: Face) -> float:
+    """1 facing the camera, 0 with the nose as far to the side as an eye."""
+    left, right, nose = face.landmarks[:3]
+    across = right - left
+    return max(0.0, 1 - 2 * abs(float((nose - left) @ across / (across @ across + 1e-9)) - 0.5))
+
+
+def _quality(look: Look) -> float:
+    return look.size * look.face.score**2 * (0.2 + _frontness(look.face))
+
+
+def _is_clear(look: Look, height: int) -> bool:
+    return (
+        look.size * height >= CLEAR_FACE and look.face.score >= CLEAR_SCORE and _frontness(look.face) >= CLEAR_FRONTNESS
+    )
+
+
+def _spread(ranked: list[Look], count: int) -> list[Look]:
+    """The best looks that are not near neighbours, which would add nothing."""
+    chosen: list[Look] = []
+    for look in ranked:
+        if len(chosen) < count and all(abs(look.frame.time - other.frame.time) > 0.5 for other in chosen):
+            chosen.append(look)
+    return chosen
+
+
+def _aligned(finder: FaceFinder, look: Look) -> Picture:
+    picture = look.frame.picture()
+    landmarks = _refined(finder, picture, look.face)
+    matrix = cv2.estimateAffinePartial2D(landmarks, _TEMPLATE, ransacReprojThreshold=1e3)[0]
+    if matrix is None:  # The landmarks lie on one point.
+        matrix = np.hstack([np.eye(2), FACE_CROP / 2 - landmarks[:1].T])
+    if (scale := float(np.hypot(*matrix[0, :2]))) < 0.7:  # Warping alone would alias a large face.
+        picture = np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+        matrix[:, :2] /= scale
+    return np.asarray(cv2.warpAffine(picture, matrix, (FACE_CROP, FACE_CROP), borderMode=cv2.BORDER_REPLICATE))
+
+
+def _refined(finder: FaceFinder, picture: Picture, face: Face) -> Floats:
+    """Landmarks found in a small frame are coarse, so the face is found again up close."""
+    box, coarse = face.box * len(picture), face.landmarks * len(picture)
+    corner = (box[:2] - box[2:] / 2).clip(0).astype(int)
+    right, bottom = (box[:2] + box[2:] * 1.5).astype(int)
+    region = picture[corner[1] : bottom, corner[0] : right]
+    close = shrink(region, FACE_CROP)
+    candidates = [found.landmarks * len(region) / len(close) + corner for found in finder.find(close)]
+    near = [points for points in candidates if np.abs(points - coarse).mean() < box[3] / 5]
+    return (near[0] if near else coarse).astype(np.float32)

@@ -1,0 +1,89 @@
+"""Captions for the frames that show something new."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from seenit.media.clips import Clip, Frame
+from seenit.media.encode import to_jpeg
+from seenit.models.protocols import Captioner
+from seenit.observations import Event, Sighting
+from seenit.perceive.shots import changed_share, is_blank
+
+# A caption is the costliest thing that `watch` makes, so a clip gets at most one for this many seconds.
+SECONDS_PER_CAPTION = 6.5
+# A view is new when this share of it differs from each of the last few described. A talking head moves less.
+NEW_SHARE = 0.08
+NEW_SHARE_AFTER_CUT = 0.3
+VIEWS_REMEMBERED = 4
+KEPT_FRAME_SIDE = 640
+
+
+@dataclass(frozen=True)
+class _View:
+    frames: Sequence[Frame]
+    end: float
+    opens_shot: bool
+
+
+class Scenes:
+    """Follows one source, so that a view is described once however many clips it lasts."""
+
+    def __init__(self) -> None:
+        self._described: deque[Frame] = deque(maxlen=VIEWS_REMEMBERED)
+        self._last_caption = ""
+
+    def describe(
+        self, model: Callable[[], Captioner], clip: Clip, shots: list[list[Frame]], faces: Sequence[Sighting]
+    ) -> list[Event]:
+        budget = max(1, math.ceil((clip.end - clip.start) / SECONDS_PER_CAPTION))
+        chosen: list[tuple[Frame, _View]] = []
+        for view in sorted(_views(clip, shots), key=lambda view: -_worth(view, faces)):
+            known = [*self._described, *(frame for frame, _ in chosen)]
+            if len(chosen) < budget and (frame := _new_frame(view, known)):
+                chosen.append((frame, view))
+        if not chosen:
+            return []
+        chosen.sort(key=lambda pair: pair[0].time)
+        self._described.extend(frame for frame, _ in chosen)
+        pictures = [frame.picture() for frame, _ in chosen]
+        events = []
+        for (frame, view), caption in zip(chosen, model().describe(pictures), strict=True):
+            if caption and caption != self._last_caption:
+                jpeg, extra = to_jpeg(frame.render(KEPT_FRAME_SIDE)), {"frame_time": frame.time}
+                events.append(Event("scene", caption, view.frames[0].time, view.end, frame=jpeg, extra=extra))
+            self._last_caption = caption
+        return events
+
+
+def _views(clip: Clip, shots: list[list[Frame]]) -> Iterator[_View]:
+    """Shots, with the long ones in even pieces."""
+    for shot, end in zip(shots, [*(shot[0].time for shot in shots[1:]), clip.end], strict=True):
+        pieces = max(1, round((end - shot[0].time) / SECONDS_PER_CAPTION))
+        size = math.ceil(len(shot) / pieces)
+        for first in range(0, len(shot), size):
+            piece_end = shot[first + size].time if first + size < len(shot) else end
+            yield _View(shot[first : first + size], piece_end, first == 0 and shot is not shots[0])
+
+
+def _worth(view: _View, faces: Sequence[Sighting]) -> float:
+    """Long views come first, and above all those that show someone up close."""
+    middle = view.frames[len(view.frames) // 2].time
+    sizes = [face.extra["looks"][0][1] for face in faces if face.clear and face.start <= middle <= face.end]
+    return (view.end - view.frames[0].time) * (1 + 8 * max(sizes, default=0))
+
+
+def _new_frame(view: _View, known: list[Frame]) -> Frame | None:
+    def novelty(frame: Frame) -> float:
+        return min((changed_share(frame, other) for other in known), default=1)
+
+    frames = [frame for frame in view.frames if not is_blank(frame)]
+    if not frames:
+        return None
+    middle = frames[len(frames) // 2]
+    if novelty(middle) >= (NEW_SHARE_AFTER_CUT if view.opens_shot else NEW_SHARE):
+        return middle
+    # Something may have come and gone, such as a person crossing a still room.
+    rarest = max(frames, key=novelty)
+    return rarest if not view.opens_shot and novelty(rarest) >= NEW_SHARE else None

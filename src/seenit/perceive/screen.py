@@ -1,0 +1,97 @@
+"""Text on screen, read from the frames where new sharp detail has come to rest."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from seenit.media.clips import Clip, Frame
+from seenit.models.protocols import Line, ScreenReader
+from seenit.observations import Event
+from seenit.perceive.shots import is_blank, is_still
+from seenit.words import terms
+
+EDGE_SIDE = 480
+# The step in brightness, out of 255, across the stroke of a legible letter.
+STROKE_CONTRAST = 70
+# New resting strokes, as a share of the frame, that call for a reading: about one short word of a caption.
+NEW_STROKES = 0.001
+LEAST_GAP_SECONDS = 1.0
+# Text that never rests, such as signs before a moving camera, is read this often.
+MOVING_GAP_SECONDS = 4.0
+# A line seen again within this time has been there all along.
+REPEAT_SECONDS = 60
+
+
+class Screen:
+    """Follows one source, so that text is recorded once however many clips it stays for."""
+
+    def __init__(self) -> None:
+        self._read: tuple[Frame, np.ndarray] | None = None
+        self._last_lines: set[str] = set()
+        self._seen_at: dict[str, float] = {}
+
+    def read(self, model: Callable[[], ScreenReader], clip: Clip, shots: list[list[Frame]]) -> list[Event]:
+        events: list[Event] = []
+        for shot, end in zip(shots, [*(shot[0].time for shot in shots[1:]), clip.end], strict=True):
+            first = len(events)
+            for frame in self._worth_reading(shot):
+                lines = [line for line in model().read(frame.picture()) if _legible(line)]
+                if not self._has_news(lines, frame.time):
+                    continue
+                text = " · ".join(line.text for line in lines)
+                extra = {"frame_time": frame.time, "lines": [[line.text, round(line.top, 2)] for line in lines]}
+                start = frame.time
+                if len(events) > first:
+                    # Text that slides in or builds up is one event, in its fullest form.
+                    earlier = events.pop()
+                    if all(_key(line) in _key(text) for line, _ in earlier.extra["lines"]):
+                        start = earlier.start
+                    else:
+                        events.append(replace(earlier, end=frame.time))
+                events.append(Event("screen", text, start, end, extra=extra))
+        return events
+
+    def _worth_reading(self, shot: list[Frame]) -> Iterator[Frame]:
+        before: tuple[Frame, np.ndarray] | None = None
+        for frame in shot:
+            if is_blank(frame) and self._read:
+                continue
+            if before and self._read and before[0] is self._read[0] and is_still(before[0], frame):
+                continue
+            strokes = _strokes(frame)
+            resting = strokes & before[1] if before else strokes * (len(shot) == 1)
+            before = frame, strokes
+            due = len(shot) == 1 and self._read is None
+            if self._read:
+                waited = frame.time - self._read[0].time
+                known = self._read[1] if self._read[1].shape == strokes.shape else np.zeros_like(strokes)
+                fresh = resting if waited < MOVING_GAP_SECONDS else strokes
+                due = (waited >= LEAST_GAP_SECONDS or frame is shot[-1]) and (fresh & ~known).mean() >= NEW_STROKES
+            if due or (self._read is None and resting.any()):
+                self._read = frame, cv2.dilate(strokes.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
+                yield frame
+
+    def _has_news(self, lines: list[Line], time: float) -> bool:
+        keys = {_key(line.text) for line in lines}
+        recent = {key: at for key, at in self._seen_at.items() if time - at < REPEAT_SECONDS or key in self._last_lines}
+        self._seen_at, self._last_lines = recent | dict.fromkeys(keys, time), keys
+        return any(not any(key in known for known in recent) for key in keys)
+
+
+def _strokes(frame: Frame) -> np.ndarray:
+    """Thin marks, lighter or darker than their surroundings, that stand close together as letters do."""
+    grey = cv2.cvtColor(frame.render(EDGE_SIDE), cv2.COLOR_RGB2GRAY)
+    across = np.ones((1, 7), np.uint8)
+    thin = cv2.max(cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, across), cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, across))
+    marks = (thin > STROKE_CONTRAST).astype(np.float32)
+    return (marks > 0) & (cv2.blur(marks, (21, 3)) > 0.3)
+
+
+def _legible(line: Line) -> bool:
+    return sum(map(len, terms(line.text))) >= 3
+
+
+def _key(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -1,0 +1,35 @@
+"""Change between frames, measured on thumbnails."""
+
+from collections.abc import Sequence
+
+import cv2
+
+from seenit.media.clips import Frame
+
+# Levels out of 255. Noise and compression stay under this on a thumbnail.
+VISIBLE_STEP = 24
+CUT_SHARE = 0.45
+_BLANK_DEVIATION = 2
+
+
+def changed_share(one: Frame, other: Frame, step: int = VISIBLE_STEP) -> float:
+    return float((cv2.absdiff(one.thumbnail, other.thumbnail).max(axis=2) > step).mean())
+
+
+def is_still(one: Frame, other: Frame) -> bool:
+    return changed_share(one, other, step=4) == 0
+
+
+def is_blank(frame: Frame) -> bool:
+    return float(frame.thumbnail.std(axis=(0, 1)).max()) < _BLANK_DEVIATION
+
+
+def shots(frames: Sequence[Frame]) -> list[list[Frame]]:
+    """Split at cuts: changes that are large, and larger than the motion on either side."""
+    changes = [0, *map(changed_share, frames, frames[1:]), 0]
+    found: list[list[Frame]] = []
+    for index, frame in enumerate(frames):
+        if not found or changes[index] > max(CUT_SHARE, 1.25 * min(changes[index - 1], changes[index + 1])):
+            found.append([])
+        found[-1].append(frame)
+    return found

@@ -1,0 +1,88 @@
+"""What was said, as sentences with word times."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+import numpy as np
+
+from seenit.arrays import SAMPLE_RATE, Sound, excerpt
+from seenit.models.protocols import Transcriber, Word
+from seenit.observations import Event
+
+Span = tuple[float, float]
+
+# The margin and the shortest gap cut out are faster-whisper's own: tighter cuts clip words.
+MARGIN_SECONDS = 0.4
+SHORTEST_GAP_SECONDS = 2.0
+SENTENCE_PAUSE_SECONDS = 1.2
+LONGEST_SENTENCE_SECONDS = 20
+# Subtitles run early and late, so speech this near a cue belongs to it.
+CUE_SLACK_SECONDS = 1.0
+
+_SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’)]*$")
+_ABBREVIATION = re.compile(r"\s*[A-Z][a-z]{0,2}\.")
+
+
+def transcribe(model: Transcriber, sound: Sound, speaking: Sequence[Span], offset: float) -> list[Event]:
+    """Only what the activity detector took for speech reaches the model, which invents words for silence and music."""
+    spans = _widened(speaking, len(sound) / SAMPLE_RATE)
+    starts = [0.0, *accumulate(end - start for start, end in spans)][:-1]
+    words = []
+    for word in model.transcribe(np.concatenate([excerpt(sound, *span) for span in spans])):
+        index = max(0, bisect_right(starts, (word.start + word.end) / 2) - 1)
+        first, last = spans[index]
+        start, end = (min(max(time - starts[index] + first, first), last) for time in (word.start, word.end))
+        words.append(replace(word, start=round(offset + start, 2), end=round(offset + end, 2)))
+    return [event for sentence in _sentences(words) if (event := _event(sentence))]
+
+
+def uncovered(speaking: Sequence[Span], cues: Sequence[Span]) -> list[Span]:
+    """The speech that subtitles leave out."""
+    left = list(speaking)
+    for cue_start, cue_end in cues:
+        low, high = cue_start - CUE_SLACK_SECONDS, cue_end + CUE_SLACK_SECONDS
+        left = [
+            part
+            for start, end in left
+            for part in ((start, min(end, low)), (max(start, high), end))
+            if part[0] < part[1]
+        ]
+    return [(start, end) for start, end in left if not cues or end - start >= CUE_SLACK_SECONDS]
+
+
+def _widened(spans: Sequence[Span], length: float) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in spans:
+        if joined and start - joined[-1][1] < SHORTEST_GAP_SECONDS:
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return [(max(0, start - MARGIN_SECONDS), min(length, end + MARGIN_SECONDS)) for start, end in joined]
+
+
+def _sentences(words: list[Word]) -> list[list[Word]]:
+    sentences: list[list[Word]] = []
+    for word in words:
+        if sentences and not _ends_before(sentences[-1], word):
+            sentences[-1].append(word)
+        else:
+            sentences.append([word])
+    return sentences
+
+
+def _ends_before(sentence: list[Word], following: Word) -> bool:
+    last = sentence[-1]
+    pause = following.start - last.end
+    if _SENTENCE_END.search(last.text):
+        return not _ABBREVIATION.fullmatch(last.text) or pause > 0.3
+    return pause > SENTENCE_PAUSE_SECONDS or following.end - sentence[0].start > LONGEST_SENTENCE_SECONDS
+
+
+def _event(sentence: list[Word]) -> Event | None:
+    text = "".join(word.text for word in sentence).strip()
+    if not any(map(str.isalnum, text)):
+        return None
+    extra = {"language": sentence[0].language, "words": [[word.text, word.start, word.end] for word in sentence]}
+    return Event("speech", text, sentence[0].start, sentence[-1].end, extra=extra)

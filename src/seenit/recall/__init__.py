@@ -1,0 +1,1 @@
+"""Reading the memory: filters, ranking, and hits with today's names."""

@@ -1,0 +1,1 @@
+"""What the user points at: files, folders, transcripts and typed items."""

@@ -1,0 +1,94 @@
+"""SRT, WebVTT, ASS and JSON Lines, and the subtitles inside a video, as speech events."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from seenit.errors import InputError
+from seenit.media.subtitles import Cue, embedded_cues
+from seenit.observations import Event
+from seenit.paths import read_text
+from seenit.sources.items import Item
+
+MAX_BYTES = 256 << 20
+
+_TIME = r"(?:\d{1,5}:)?\d{1,3}:\d{1,3}(?:[.,]\d{1,6})?"
+_TIMING = re.compile(rf"\s*({_TIME})\s*-+>\s*({_TIME})(?![\d:])")
+_BROKEN_TIMING = re.compile(r"\s*-?\d.*-->")
+_VTT_BLOCK = re.compile(r"(NOTE|STYLE|REGION)(\s|$)")
+_VOICE = re.compile(r"<v(?:\.[^\s>]{1,80})?\s+([^>]{1,200})>", re.IGNORECASE)
+_MARKUP = re.compile(r"</?(?:[bicuv]|font|lang|ruby|rt)\b[^<>]{0,200}>|<[\d:.]{1,16}>|\{\\[^{}]{0,200}\}", re.I)
+_NAME_PREFIX = re.compile(r"(?:- ?|>> ?)?([^\W\d][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3})(?:: |：)(.+)")
+
+
+def read_transcript(path: Path) -> list[Event]:
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"over the limit of {MAX_BYTES >> 20} MiB for a transcript")
+    suffix = path.suffix.lower()
+    if suffix in (".ass", ".ssa"):
+        events = read_embedded(path)
+    elif (text := read_text(path)) is None:
+        raise InputError("not a text file")
+    else:
+        lines = re.split(r"\r*\n|\r", text)
+        events = _spoken(list(_cues(lines))) if suffix in (".srt", ".vtt") else list(_json_lines(lines))
+    if not events:
+        raise InputError("holds no cues or lines of text")
+    return events
+
+
+def read_embedded(path: Path) -> list[Event]:
+    return _spoken(embedded_cues(path))
+
+
+def _json_lines(lines: list[str]) -> Iterator[Event]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            item = json.loads(line.strip())
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"line {number} is not JSON; each line must be one whole object") from error
+        if not (isinstance(item, dict) and item.get("text") in ("", " ")):
+            yield Item.read(item, f"line {number}").event(spoken=True)
+
+
+def _cues(lines: list[str]) -> Iterator[Cue]:
+    """SRT and WebVTT share a grammar: a timing line, then text up to the next cue's number or name."""
+    timings = {number: timing for number, line in enumerate(lines) if (timing := _TIMING.match(line))}
+    for number, line in enumerate(lines):
+        if number not in timings and _BROKEN_TIMING.match(line):
+            raise InputError(f"line {number + 1}: cannot read the times in {line.strip()[:60]!r}")
+    starts = [*timings, len(lines)]
+    webvtt = next((line for line in lines if line.strip()), "").strip().upper().startswith("WEBVTT")
+    for (number, timing), following in zip(timings.items(), starts[1:], strict=True):
+        body = [line.strip() for line in lines[number + 1 : following]]
+        if following in timings and len(body) > 1:
+            label = max((i for i, line in enumerate(body) if line), default=0)
+            named = webvtt and label == len(body) - 1 and not body[-2]
+            if label and (body[label].isdigit() or named):
+                body = body[:label]
+        blocks = re.split(r"\n\n+", "\n".join(body).strip())
+        text = " ".join(block for i, block in enumerate(blocks) if not (webvtt and i and _VTT_BLOCK.match(block)))
+        item = Item.read({"text": text or "-", "start": timing[1], "end": timing[2]}, f"line {number + 1}")
+        yield Cue(item.start, item.end, text)
+
+
+def _spoken(cues: list[Cue]) -> list[Event]:
+    parts = []
+    for cue in sorted(cues, key=lambda cue: cue.start):
+        pieces = [cue.speaker, *_VOICE.split(cue.text)]
+        for speaker, text in zip(pieces[::2], pieces[1::2], strict=True):
+            if plain := " ".join(html.unescape(_MARKUP.sub("", text)).split()):
+                parts.append(cue._replace(text=plain, speaker=html.unescape(speaker).strip()))
+    # "Nora: hello" names a speaker where the file makes a habit of it. A lone "Remember: ..." is just speech.
+    prefixes = [None if part.speaker else _NAME_PREFIX.fullmatch(part.text) for part in parts]
+    prefixes = [prefix if prefix and not prefix[1].split()[-1].islower() else None for prefix in prefixes]
+    habit = sum(map(bool, prefixes)) >= max(2, len(parts) / 3)
+    events = []
+    for part, prefix in zip(parts, prefixes, strict=True):
+        speaker, text = (prefix[1], prefix[2]) if prefix and habit else (part.speaker, part.text)
+        events.append(Event("speech", text, part.start, max(part.start, part.end), tag=speaker or None))
+    return events

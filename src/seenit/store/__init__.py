@@ -1,0 +1,26 @@
+"""The memory graph in one SQLite file. All SQL lives in this package."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from seenit.store.database import Database
+from seenit.store.entities import Entities
+from seenit.store.memories import Memories
+from seenit.store.sightings import Sightings
+from seenit.store.sources import Sources
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.database = Database(path)
+        self.sources = Sources(self.database)
+        self.memories = Memories(self.database)
+        self.sightings = Sightings(self.database)
+        self.entities = Entities(self.database)
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Keep it short, and call no model inside: other writers wait."""
+        return self.database.transaction(write=True)
+
+    def reading(self) -> AbstractContextManager[None]:
+        return self.database.transaction(write=False)

@@ -1,0 +1,195 @@
+"""Events and facts, with their vectors, keywords and edges."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from seenit.observations import SPEAKER, Event, Fact
+from seenit.store.database import LIST, Database, listed
+from seenit.store.vectors import pack, unpack
+from seenit.words import terms
+
+if TYPE_CHECKING:
+    from seenit.arrays import Floats
+
+# BM25 costs about 1 ms a thousand matches, and a word this common says little.
+COMMON_TERM_MATCHES = 10_000
+
+
+@dataclass(frozen=True)
+class StoredMemory:
+    id: int
+    kind: Literal["episodic", "semantic"]
+    sense: Literal["speech", "scene", "screen", "note"] | None
+    text: str
+    clip_id: int
+    source: str
+    start: float
+    end: float
+    at: float
+    superseded_at: float | None
+    ref: Any
+    extra: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The memories that a search may see. None means no limit."""
+
+    entities: frozenset[int] | None = None
+    sources: frozenset[int] | None = None
+    after: float | None = None
+    before: float | None = None
+
+
+class Memories:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def add_event(self, clip_id: int, event: Event, at: float) -> int:
+        memory_id = self._add(
+            kind="episodic",
+            sense=event.sense,
+            text=event.text,
+            clip_id=clip_id,
+            start=event.start,
+            end=event.end,
+            at=at,
+            ref=json.dumps(event.ref),
+            extra=json.dumps(event.extra),
+        )
+        if event.frame:
+            self._db.insert("frames", memory_id=memory_id, jpeg=event.frame)
+        return memory_id
+
+    def add_fact(self, fact: Fact, stated_in: StoredMemory) -> int:
+        fact_id = self._add(
+            kind="semantic",
+            text=fact.text,
+            clip_id=stated_in.clip_id,
+            start=stated_in.start,
+            end=stated_in.end,
+            at=stated_in.at,
+            polarity=1 if fact.affirmed else -1,
+            ref=json.dumps(stated_in.ref),
+            extra=json.dumps({"stated_in": stated_in.id}),
+        )
+        for event_id in fact.cites:
+            self.add_edge(event_id, fact_id, "supports", stated_in.at)
+        return fact_id
+
+    def add_edge(self, from_id: int, to_id: int, kind: str, at: float) -> None:
+        self._db.run("INSERT OR IGNORE INTO edges VALUES (?, ?, ?, 1, ?)", from_id, to_id, kind, at)
+
+    def chain(self, clip_id: int) -> None:
+        """Join what was said in a clip with `next` edges, carrying on from the clip before."""
+        said = self._db.run(
+            """SELECT id, at, clip_id FROM memories WHERE sense IN ('speech', 'note') AND clip_id IN (
+                   SELECT other.id FROM clips AS this JOIN clips AS other USING (source_id)
+                   WHERE this.id = ? AND other.number IN (this.number - 1, this.number)
+               ) ORDER BY at, id""",
+            clip_id,
+        )
+        for (earlier, _, _), (later, at, later_clip) in zip(said, said[1:], strict=False):
+            if later_clip == clip_id:
+                self.add_edge(earlier, later, "next", at)
+
+    def set_vector(self, memory_id: int, model: str, vector: Floats) -> None:
+        sql = "INSERT OR REPLACE INTO memory_vectors SELECT id, ?, ? FROM memories WHERE id = ?"
+        self._db.run(sql, model, pack(vector), memory_id)
+
+    def remove(self, clip_id: int, sense: str | None) -> None:
+        """Remove a clip's events of one sense, or with None its facts."""
+        self._db.run("DELETE FROM memories WHERE clip_id = ? AND sense IS ?", clip_id, sense)
+
+    def get(self, ids: Iterable[int]) -> list[StoredMemory]:
+        return self._where(f"memories.id IN {LIST}", listed(ids))
+
+    def in_clip(self, clip_id: int | None, scope: Scope | None = None) -> list[StoredMemory]:
+        condition, values = _condition(scope or Scope())
+        return self._where(f"clip_id = ? AND {condition}", clip_id, *values)
+
+    def events(self, scope: Scope) -> list[StoredMemory]:
+        condition, values = _condition(scope)
+        return self._where(f"memories.kind = 'episodic' AND {condition}", *values)
+
+    def ids(self, scope: Scope) -> list[int]:
+        condition, values = _condition(scope)
+        return self._db.column(f"SELECT id FROM memories WHERE {condition}", *values)
+
+    def neighbours(self, ids: Iterable[int]) -> list[tuple[int, int]]:
+        """Each of these memories paired with what was said just before and just after it."""
+        wanted = listed(ids)
+        return self._db.run(
+            f"""SELECT from_id, to_id FROM edges WHERE kind = 'next' AND from_id IN {LIST}
+                UNION ALL SELECT to_id, from_id FROM edges WHERE kind = 'next' AND to_id IN {LIST}""",
+            wanted,
+            wanted,
+        )
+
+    def cited_by(self, fact_id: int) -> list[int]:
+        return self._db.column("SELECT from_id FROM edges WHERE to_id = ? AND kind = 'supports'", fact_id)
+
+    def keyword_scores(self, query: str) -> list[tuple[int, float]]:
+        """The BM25 score of every memory that shares a term with the query."""
+        quoted = [f'"{term}"' for term in dict.fromkeys(terms(query))]
+        count = "SELECT count(*) FROM (SELECT 1 FROM memory_terms WHERE memory_terms MATCH ? LIMIT ?)"
+        rare = [term for term in quoted if self._db.value(count, term, COMMON_TERM_MATCHES) < COMMON_TERM_MATCHES]
+        sql = "SELECT rowid, -bm25(memory_terms) FROM memory_terms WHERE memory_terms MATCH ?"
+        return self._db.run(sql, " OR ".join(rare)) if rare else []
+
+    def changed_since(self, change: int) -> list[int]:
+        return self._db.column("SELECT DISTINCT memory_id FROM changes WHERE id > ?", change)
+
+    def last_change(self) -> int:
+        return self._db.value("SELECT coalesce(max(id), 0) FROM changes")
+
+    def vectors(self, model: str, ids: Iterable[int] | None) -> tuple[list[int], Floats, list[int]]:
+        """The memories with a vector by this model, those vectors, and the memories without one."""
+        sql = "SELECT memory_id, iif(model = ?, vector, NULL) FROM memory_vectors"
+        if ids is None:
+            rows = self._db.run(sql, model)
+        else:
+            rows = self._db.run(f"{sql} WHERE memory_id IN {LIST}", model, listed(ids))
+        return (
+            [memory_id for memory_id, blob in rows if blob],
+            unpack([blob for _, blob in rows if blob]),
+            [memory_id for memory_id, blob in rows if not blob],
+        )
+
+    def not_embedded_by(self, model: str) -> list[int]:
+        return self._db.column("SELECT memory_id FROM memory_vectors WHERE model != ?", model)
+
+    def _add(self, **row: Any) -> int:
+        memory_id = self._db.insert("memories", **row)
+        text = row["text"].replace(SPEAKER, "") if row["kind"] == "semantic" else row["text"]
+        self._db.insert("memory_terms", rowid=memory_id, terms=" ".join(terms(text)))
+        return memory_id
+
+    def _where(self, condition: str, *values: Any) -> list[StoredMemory]:
+        rows = self._db.run(
+            f"""SELECT memories.id, memories.kind, sense, text, clip_id, name, memories.start, memories.end, at,
+                       (SELECT min(at) FROM edges WHERE to_id = memories.id AND edges.kind = 'supersedes'), ref, extra
+                FROM memories JOIN clips ON clips.id = clip_id JOIN sources ON sources.id = source_id
+                WHERE {condition} ORDER BY at, memories.id""",
+            *values,
+        )
+        return [StoredMemory(*row[:-2], *map(json.loads, row[-2:])) for row in rows]
+
+
+def _condition(scope: Scope) -> tuple[str, list[Any]]:
+    limits = {
+        f"""memories.id IN (
+            SELECT memory_id FROM mentions JOIN assignments USING (sighting_id) WHERE entity_id IN {LIST}
+        )""": None if scope.entities is None else listed(scope.entities),
+        f"clip_id IN (SELECT id FROM clips WHERE source_id IN {LIST})": (
+            None if scope.sources is None else listed(scope.sources)
+        ),
+        "at >= ?": scope.after,
+        "at < ?": scope.before,
+    }
+    used = {sql: value for sql, value in limits.items() if value is not None}
+    return " AND ".join(used) or "1", list(used.values())

@@ -1,0 +1,1 @@
+"""Models for tests and benchmarks only. seenit never depends on them."""
