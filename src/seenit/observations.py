@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from seenit.arrays import Floats
@@ -25,6 +25,16 @@ class Event:
     ref: Any = None
     frame: bytes | None = None
     extra: dict[str, Any] = field(default_factory=dict)
+
+
+class Pose(NamedTuple):
+    """A face in one frame. A face sighting keeps these, as lists, under "poses" in its extra data."""
+
+    time: float
+    size: float
+    """Its height, as a share of the frame's."""
+    frontness: float
+    mouth_motion: float | None
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ _GUESSED_PRONOUNS = {"he": SPEAKER, "she": SPEAKER, "him": SPEAKER, "his": "thei
 @dataclass(frozen=True)
 class Statement:
     text: str
+    own_from: int
+    """Where its own sentence starts, if the one before was added."""
     cites: tuple[int, ...]
     speaker: str
 
@@ -41,7 +43,9 @@ def statements(events: Sequence[StoredMemory], speakers: dict[int, int]) -> list
             cited = [before, event] if len(before.text) <= MOST_CHARACTERS else cited
         text = one_line(" ".join(each.text for each in cited))
         if alias := next((alias for alias in _ALIASES if alias not in text), None):
-            found.append(Statement(text, tuple(each.id for each in cited), alias))
+            found.append(
+                Statement(text, len(text) - len(one_line(event.text)), tuple(each.id for each in cited), alias)
+            )
     return found
 
 
@@ -64,14 +68,20 @@ def draw(model: LanguageModel, said: Sequence[Statement]) -> list[Fact]:
 
 
 def _grounded(draft: str, statement: Statement) -> bool:
-    """A whole sentence that brings in no number and at most one long word of its own, such as "thinks"."""
-    said = terms(f"{statement.speaker} {statement.text}")
+    """A whole sentence made of the statement's words. It may add one, such as "thinks", but never a number."""
+    words, said = terms(draft), terms(f"{statement.speaker} {statement.text}")
     stems = {word[:4] for word in said}
-    added = [word for word in terms(draft) if word[:4] not in stems]
-    long = [word for word in added if len(word) > 4]
-    kept = [word for word in terms(draft) if word not in added and len(word) > 2]
-    whole = draft.endswith((".", "!", "。")) and not draft.startswith(f"{statement.speaker}:")
-    return whole and len(kept) >= 2 and len(long) <= 1 and all(word in said for word in terms(draft) if word.isdigit())
+    added = [word for word in words if len(word) > 3 and word[:4] not in stems]
+    # Given two sentences, the model may restate the first and leave out the one that matters.
+    new = {word[:4] for word in terms(statement.text[statement.own_from :]) if len(word) > 2}
+    new -= {word[:4] for word in terms(statement.text[: statement.own_from])}
+    return (
+        draft.endswith((".", "!", "。"))
+        and not draft.startswith(f"{statement.speaker}:")
+        and len(added) <= 1
+        and all(word in said for word in words if word.isdigit())
+        and sum(word[:4] in new for word in set(words)) >= min(2, len(new) - 1)
+    )
 
 
 def _about_the_speaker(draft: str, statement: Statement) -> str:

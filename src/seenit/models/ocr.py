@@ -8,7 +8,7 @@ from seenit.models.protocols import Line
 from seenit.models.runtime import THREADS, Setup
 
 # Misread fragments of signs scored up to 0.89 on broadcast video; captions scored over 0.96.
-_LEAST_SCORE = 0.92
+_LEAST_SCORE = 0.95
 # Captions and signs are found at the small size. A picture with this many lines is a page, and has small print too.
 _SIDES = (640, 1280)
 _LINES_OF_A_PAGE = 8

@@ -120,17 +120,6 @@ class Models:
         except (RuntimeError, MemoryError) as error:
             raise ModelError(f"the model for {stage} failed: {_first_line(error)}") from error
 
-    def preload(self, role: Role) -> threading.Thread:
-        """Load while other work goes on. A failure is raised again, where the model is first needed."""
-
-        def load() -> None:
-            with suppress(SeenitError):
-                self[role]
-
-        thread = threading.Thread(target=load)
-        thread.start()
-        return thread
-
     def _on_hub(self, setting: ModelSetting) -> bool:
         if any(choice.model == setting.model for choices in CHOICES.values() for choice in choices):
             return True

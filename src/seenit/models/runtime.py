@@ -3,11 +3,14 @@
 import ctypes
 import os
 import sys
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 THREADS = min(8, os.cpu_count() or 1)
+# Transformers sets the default dtype of the whole process while it loads.
+_TORCH_LOADING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,19 @@ def ctranslate2_options(device: str) -> dict[str, Any]:
 
     on_gpu = device == "cuda" or (device == "auto" and ctranslate2.get_cuda_device_count() > 0 and _has_cublas())
     return {"device": "cuda" if on_gpu else "cpu", "compute_type": "int8"}
+
+
+def devices(device: str) -> str:
+    import onnxruntime
+    import torch
+
+    used = {
+        "CTranslate2": ctranslate2_options(device)["device"] == "cuda",
+        "PyTorch": device != "cpu" and torch.cuda.is_available(),
+        "ONNX Runtime": device != "cpu" and "CUDAExecutionProvider" in onnxruntime.get_available_providers(),
+    }
+    on_gpu = [name for name, gpu in used.items() if gpu]
+    return f"CPU, {THREADS} threads" + (f"; GPU for {', '.join(on_gpu)}" if on_gpu else "")
 
 
 def onnx_session(setup: Setup) -> Any:
@@ -49,7 +65,10 @@ def torch_model(loader: str, setup: Setup, *, fastest: bool = False, **overrides
     on_gpu = setup.device == "cuda" or (setup.device == "auto" and torch.cuda.is_available())
     native = torch.cuda.is_bf16_supported() if on_gpu else torch.cpu._is_avx512_bf16_supported()
     dtype = torch.bfloat16 if fastest and native else torch.float32
-    model = getattr(transformers, loader).from_pretrained(setup.path, dtype=dtype, local_files_only=True, **overrides)
+    with _TORCH_LOADING:
+        model = getattr(transformers, loader).from_pretrained(
+            setup.path, dtype=dtype, local_files_only=True, **overrides
+        )
     return model.to("cuda" if on_gpu else "cpu").requires_grad_(False)
 
 

@@ -37,9 +37,11 @@ class Server:
         self._model = setting.model
         self._host = urlsplit(setting.url or "").netloc.rpartition("@")[2]
 
-    def check(self) -> None:
+    def check(self) -> str:
+        """The server's host, if it answers."""
         with self._explained():
             self._client.with_options(timeout=10, max_retries=0).models.list()
+        return self._host
 
     def chat(self, messages: list[dict[str, Any]], tools: list[dict[str, Any]]) -> Reply:
         request: dict[str, Any] = {"messages": messages, "tools": tools} if tools else {"messages": messages}

@@ -53,4 +53,4 @@ class Matcher:
 
 def _together(one: StoredSighting, other: StoredSighting) -> bool:
     """Two faces in one frame are two people."""
-    return not {look[0] for look in one.extra["looks"]}.isdisjoint(look[0] for look in other.extra["looks"])
+    return not {pose.time for pose in one.poses}.isdisjoint(pose.time for pose in other.poses)

@@ -11,8 +11,9 @@ from seenit.results import Person
 from seenit.store import Store
 
 # In seconds of full votes. Less than this is a single glance, which links nothing.
-LEAST_VOTES = 0.8
-CLEAR_MAJORITY = 0.6
+LEAST_VOTES = 0.6
+# The favourite needs this many times the votes of the next.
+CLEAR_LEAD = 2
 
 
 class Roster:
@@ -100,15 +101,16 @@ class Roster:
 
 
 def links(tallies: list[tuple[int, int, float]], kinds: Mapping[int, str]) -> Iterator[tuple[int, int]]:
-    """A voice and a face are linked when each has a clear majority of the other's votes. A tag needs the voice's."""
-    totals: dict[tuple[int, str | None], float] = defaultdict(float)
+    """A voice and a face are linked when each is the other's clear favourite. A tag needs only to be the voice's."""
+    ballots: dict[tuple[int, str | None], list[float]] = defaultdict(lambda: [0])
     for voice, other, weight in tallies:
-        totals[voice, kinds.get(other)] += weight
-        totals[other, "voice"] += weight
+        ballots[voice, kinds.get(other)].append(weight)
+        ballots[other, "voice"].append(weight)
+    runner_up = {ballot: sorted(weights)[-2] for ballot, weights in ballots.items()}
     for voice, other, weight in tallies:
         kind = kinds.get(other)
-        rivalled = max(totals[voice, kind], totals[other, "voice"] if kind == "face" else 0)
-        if kind and weight >= max(LEAST_VOTES, CLEAR_MAJORITY * rivalled):
+        rival = max(runner_up[voice, kind], runner_up[other, "voice"] if kind == "face" else 0)
+        if kind and weight >= max(LEAST_VOTES, CLEAR_LEAD * rival):
             yield voice, other
 
 
@@ -118,7 +120,8 @@ def united(members: Iterable[int], pairs: Iterable[tuple[int, int]]) -> dict[int
 
     def root(member: int) -> int:
         while parent[member] != member:
-            parent[member] = member = parent[parent[member]]
+            parent[member] = parent[parent[member]]
+            member = parent[member]
         return member
 
     for pair in pairs:

@@ -7,14 +7,18 @@ from collections import defaultdict
 from statistics import median
 
 from seenit.media.clips import FRAME_SECONDS
+from seenit.observations import Pose
 from seenit.store import Store
 from seenit.store.memories import StoredMemory
 from seenit.store.sightings import StoredSighting
 
 # The median movement of a mouth between frames, as a share of the face's height, from which it is talking.
-TALKING_MOTION = 0.008
+# Interviewees measured 0.006 to 0.017, and faces at rest up to 0.003.
+TALKING_MOTION = 0.004
 # A face this high, as a share of the frame, gets a full vote. A smaller one may be chatting in the background.
 FULL_VOTE_SIZE = 0.25
+# In profile a mouth cannot be told from its background.
+FULL_VOTE_FRONTNESS = 0.6
 # One face leads a frame when it is this many times as high as the next.
 LEADING_RATIO = 1.5
 NAME_WEIGHTS = {"tag": 3.0, "speech": 2.0, "screen": 1.0}
@@ -45,37 +49,41 @@ def tie_clip(store: Store, clip_id: int) -> None:
 
 def talking_faces(voice: StoredSighting, faces: list[StoredSighting]) -> dict[int, float]:
     """For each face, the seconds of this turn in which it led the faces whose mouths moved."""
-    in_frame: dict[float, list[tuple[float, int]]] = defaultdict(list)
+    frames: dict[float, dict[int, Pose]] = defaultdict(dict)
     for face in faces:
-        looks = [look for look in face.extra["looks"] if voice.start <= look[0] <= voice.end]
-        motions = [motion for _, _, motion in looks if motion is not None]
+        poses = [pose for pose in face.poses if voice.start <= pose.time <= voice.end]
+        motions = [pose.mouth_motion for pose in poses if pose.mouth_motion is not None]
         if motions and median(motions) >= TALKING_MOTION:
-            for time, size, _ in looks:
-                in_frame[time].append((size, face.id))
+            for pose in poses:
+                frames[pose.time][face.id] = pose
     votes: dict[int, float] = defaultdict(float)
-    for sizes in in_frame.values():
-        if leader := _leader(sizes):
-            votes[leader[1]] += FRAME_SECONDS * min(1, leader[0] / FULL_VOTE_SIZE) ** 2
+    for talking in frames.values():
+        if leader := _leader(talking):
+            pose = talking[leader]
+            votes[leader] += (
+                FRAME_SECONDS * min(1, pose.size / FULL_VOTE_SIZE) ** 2 * min(1, pose.frontness / FULL_VOTE_FRONTNESS)
+            )
     return votes
 
 
 def _tie_faces(store: Store, memory: StoredMemory, faces: list[StoredSighting]) -> StoredSighting | None:
     """Mention everyone in the memory's frame, and return the one who leads it."""
-    time = memory.extra["frame_time"]
-    sizes = [
-        (min(face.extra["looks"], key=lambda look: abs(look[0] - time))[1], face.id)
+    time = round(memory.extra["frame_time"], 2)
+    shown = {
+        face.id: min(face.poses, key=lambda pose: abs(pose.time - time))
         for face in faces
-        if face.extra["looks"][0][0] - 0.01 <= time <= face.extra["looks"][-1][0] + 0.01
-    ]
-    for size, face_id in sizes:
-        store.sightings.mention(memory.id, face_id, "seen", size)
-    leader = _leader(sizes)
-    return next((face for face in faces if leader and face.id == leader[1]), None)
+        if face.poses[0].time <= time <= face.poses[-1].time
+    }
+    for face_id, pose in shown.items():
+        store.sightings.mention(memory.id, face_id, "seen", pose.size)
+    leader = _leader(shown)
+    return next((face for face in faces if face.id == leader), None)
 
 
-def _leader(sizes: list[tuple[float, int]]) -> tuple[float, int] | None:
-    ranked = sorted(sizes, reverse=True)
-    return ranked[0] if ranked and all(ranked[0][0] >= LEADING_RATIO * size for size, _ in ranked[1:]) else None
+def _leader(poses: dict[int, Pose]) -> int | None:
+    largest = max(poses, key=lambda face: poses[face].size, default=0)
+    others = (pose.size for face, pose in poses.items() if face != largest)
+    return largest if poses and all(poses[largest].size >= LEADING_RATIO * size for size in others) else None
 
 
 def _voice_of(memory: StoredMemory, voices: list[StoredSighting]) -> StoredSighting | None:

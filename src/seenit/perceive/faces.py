@@ -9,14 +9,16 @@ from seenit.arrays import Floats, Picture, unit
 from seenit.media.clips import FRAME_SECONDS, Frame, shrink
 from seenit.media.encode import to_jpeg
 from seenit.models.protocols import FACE_CROP, Face, FaceEmbedder, FaceFinder
-from seenit.observations import Sighting
+from seenit.observations import Pose, Sighting
 from seenit.perceive.tracking import Look, follow
 
 # Heights in pixels. Under the first a face says nothing about who it is; from the second it can found a person.
 SMALLEST_FACE, CLEAR_FACE = 48, 64
 CLEAR_SCORE = 0.85
 CLEAR_FRONTNESS = 0.45
-SECONDS_PER_CROP, MOST_CROPS = 1.5, 3
+# Faces out of focus all look alike to a model. The first drops a face; from the second it can found a person.
+LEAST_SHARPNESS, CLEAR_SHARPNESS = 0.07, 0.11
+SECONDS_PER_CROP, MOST_CROPS = 2.0, 3
 
 # Where ArcFace models expect the five landmarks in 112 pixels, enlarged and centred in our crop.
 _TEMPLATE = (
@@ -30,25 +32,40 @@ def sightings(finder: FaceFinder, embedder: Callable[[], FaceEmbedder], shot: Se
     height = len(shot[0].picture()) if tracks else 0
     found = []
     for track in tracks:
-        ranked = sorted(track, key=_quality, reverse=True)
-        glimpsed = len(track) == 1 and len(shot) > 2
-        if glimpsed or ranked[0].size * height < SMALLEST_FACE:
+        ranked = sorted((look for look in track if _is_usable(look, height)), key=_quality, reverse=True)
+        if not ranked or len(track) < min(2, len(shot) - 1):  # One glimpse may be no face at all.
             continue
         good = [look for look in ranked if _is_clear(look, height)]
-        seconds = track[-1].frame.time - track[0].frame.time
-        count = min(MOST_CROPS, 1 + int(seconds / SECONDS_PER_CROP))
+        start, end = track[0].frame.time, track[-1].frame.time
+        count = min(MOST_CROPS, 1 + int((end - start) / SECONDS_PER_CROP))
         crops = [_aligned(finder, look) for look in _spread(good, count) or ranked[:1]]
-        vector = unit(np.mean([unit(embedder().embed(crop)) for crop in crops], axis=0))
-        looks = [[round(look.frame.time, 2), round(look.size, 3), _rounded(look.mouth_motion)] for look in track]
-        end = track[-1].frame.time + (FRAME_SECONDS if len(shot) > 1 else 0)
+        crops = sorted((crop for crop in crops if _sharpness(crop) >= LEAST_SHARPNESS), key=_sharpness, reverse=True)
+        if not crops:
+            continue
         found.append(
-            Sighting("face", track[0].frame.time, end, vector, bool(good), to_jpeg(crops[0]), {"looks": looks})
+            Sighting(
+                "face",
+                start,
+                end + (FRAME_SECONDS if len(shot) > 1 else 0),
+                unit(np.mean([unit(embedder().embed(crop)) for crop in crops], axis=0)),
+                clear=bool(good) and _sharpness(crops[0]) >= CLEAR_SHARPNESS,
+                sample=to_jpeg(crops[0]),
+                extra={"poses": [_pose(look) for look in track]},
+            )
         )
     return found
 
 
-def _rounded(motion: float | None) -> float | None:
-    return None if motion is None else round(motion, 4)
+def _pose(look: Look) -> Pose:
+    motion = None if look.mouth_motion is None else round(look.mouth_motion, 4)
+    return Pose(round(look.frame.time, 2), round(look.size, 3), round(_frontness(look.face), 2), motion)
+
+
+def _sharpness(crop: Picture) -> float:
+    """Fine detail between the eyes and the mouth, against the contrast there."""
+    face = cv2.cvtColor(crop[88:184, 64:160], cv2.COLOR_RGB2GRAY).astype(np.float32)
+    detail = cv2.GaussianBlur(face, (0, 0), 1) - cv2.GaussianBlur(face, (0, 0), 3)
+    return float(detail.std() / (face.std() + 10))
 
 
 def _frontness(face: Face) -> float:
@@ -60,6 +77,10 @@ def _frontness(face: Face) -> float:
 
 def _quality(look: Look) -> float:
     return look.size * look.face.score**2 * (0.2 + _frontness(look.face))
+
+
+def _is_usable(look: Look, height: int) -> bool:
+    return look.size * height >= SMALLEST_FACE and _frontness(look.face) > 0
 
 
 def _is_clear(look: Look, height: int) -> bool:

@@ -1,6 +1,7 @@
 """All the senses on the clips of one source."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from seenit.config import Role
@@ -43,17 +44,20 @@ class Perceiver:
             found.events += [
                 cue for cue in self._cues if clip.start <= cue.start and (cue.start < clip.end or clip.last)
             ]
-        if senses & HEARING:
-            self._listen(clip, senses, said, found)
-        if senses & SIGHT and clip.frames:
-            self._look(clip, senses, found)
+        seen = Perceived()
+        # Each side has stretches that keep only one core busy, and the other side fills them.
+        with ThreadPoolExecutor(1) as ears:
+            hearing = ears.submit(self._listen, clip, senses, said, found)
+            if senses & SIGHT and clip.frames:
+                self._look(clip, senses, seen)
+            hearing.result()
         with self._models.running("names"):
-            events = [with_name(lambda: self._models["names"], event) for event in found.events]
-        return Perceived(sorted(events, key=lambda event: event.start), found.sightings)
+            events = [with_name(lambda: self._models["names"], event) for event in found.events + seen.events]
+        return Perceived(sorted(events, key=lambda event: event.start), found.sightings + seen.sightings)
 
     def _listen(self, clip: Clip, senses: frozenset[str], said: Sequence[speech.Span], found: Perceived) -> None:
         models = self._models
-        if clip.sound is None or not clip.sound.any():
+        if not senses & HEARING or clip.sound is None or not clip.sound.any():
             return
         with models.running("speech"):
             speaking = models["activity"].spans(clip.sound)

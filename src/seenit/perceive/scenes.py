@@ -12,7 +12,7 @@ from seenit.observations import Event, Sighting
 from seenit.perceive.shots import changed_share, is_blank
 
 # A caption is the costliest thing that `watch` makes, so a clip gets at most one for this many seconds.
-SECONDS_PER_CAPTION = 6.5
+SECONDS_PER_CAPTION = 8
 # A view is new when this share of it differs from each of the last few described. A talking head moves less.
 NEW_SHARE = 0.08
 NEW_SHARE_AFTER_CUT = 0.3
@@ -70,7 +70,7 @@ def _views(clip: Clip, shots: list[list[Frame]]) -> Iterator[_View]:
 def _worth(view: _View, faces: Sequence[Sighting]) -> float:
     """Long views come first, and above all those that show someone up close."""
     middle = view.frames[len(view.frames) // 2].time
-    sizes = [face.extra["looks"][0][1] for face in faces if face.clear and face.start <= middle <= face.end]
+    sizes = [face.extra["poses"][0].size for face in faces if face.clear and face.start <= middle <= face.end]
     return (view.end - view.frames[0].time) * (1 + 8 * max(sizes, default=0))
 
 

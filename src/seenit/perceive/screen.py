@@ -1,7 +1,9 @@
 """Text on screen, read from the frames where new sharp detail has come to rest."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 import cv2
 import numpy as np
@@ -18,17 +20,21 @@ STROKE_CONTRAST = 70
 # New resting strokes, as a share of the frame, that call for a reading: about one short word of a caption.
 NEW_STROKES = 0.001
 LEAST_GAP_SECONDS = 1.0
+# A shorter shot is a transition or a blur.
+LEAST_FRAMES = 4
 # Text that never rests, such as signs before a moving camera, is read this often.
 MOVING_GAP_SECONDS = 4.0
 # A line seen again within this time has been there all along.
-REPEAT_SECONDS = 60
+REPEAT_SECONDS = 20
+SAME_LINE = 0.85
 
 
 class Screen:
     """Follows one source, so that text is recorded once however many clips it stays for."""
 
     def __init__(self) -> None:
-        self._read: tuple[Frame, np.ndarray] | None = None
+        self._read_frame: Frame | None = None
+        self._known = np.zeros(0, bool)
         self._last_lines: set[str] = set()
         self._seen_at: dict[str, float] = {}
 
@@ -36,8 +42,8 @@ class Screen:
         events: list[Event] = []
         for shot, end in zip(shots, [*(shot[0].time for shot in shots[1:]), clip.end], strict=True):
             first = len(events)
-            for frame in self._worth_reading(shot):
-                lines = [line for line in model().read(frame.picture()) if _legible(line)]
+            for frame in self._worth_reading(shot) if len(shot) >= LEAST_FRAMES or len(shots) == 1 else ():
+                lines = list({line.text: line for line in model().read(frame.picture()) if _legible(line)}.values())
                 if not self._has_news(lines, frame.time):
                     continue
                 text = " · ".join(line.text for line in lines)
@@ -46,7 +52,7 @@ class Screen:
                 if len(events) > first:
                     # Text that slides in or builds up is one event, in its fullest form.
                     earlier = events.pop()
-                    if all(_key(line) in _key(text) for line, _ in earlier.extra["lines"]):
+                    if all(_among(_key(old), (_key(line.text) for line in lines)) for old, _ in earlier.extra["lines"]):
                         start = earlier.start
                     else:
                         events.append(replace(earlier, end=frame.time))
@@ -55,29 +61,37 @@ class Screen:
 
     def _worth_reading(self, shot: list[Frame]) -> Iterator[Frame]:
         before: tuple[Frame, np.ndarray] | None = None
+        opening = True
         for frame in shot:
-            if is_blank(frame) and self._read:
-                continue
-            if before and self._read and before[0] is self._read[0] and is_still(before[0], frame):
+            if is_blank(frame) or (
+                before and not opening and before[0] is self._read_frame and is_still(before[0], frame)
+            ):
                 continue
             strokes = _strokes(frame)
-            resting = strokes & before[1] if before else strokes * (len(shot) == 1)
+            waited = frame.time - self._read_frame.time if self._read_frame else np.inf
+            known = self._known if self._known.shape == strokes.shape else np.zeros_like(strokes)
+            resting = strokes & before[1] if before and before[1].shape == strokes.shape else np.zeros_like(strokes)
             before = frame, strokes
-            due = len(shot) == 1 and self._read is None
-            if self._read:
-                waited = frame.time - self._read[0].time
-                known = self._read[1] if self._read[1].shape == strokes.shape else np.zeros_like(strokes)
-                fresh = resting if waited < MOVING_GAP_SECONDS else strokes
-                due = (waited >= LEAST_GAP_SECONDS or frame is shot[-1]) and (fresh & ~known).mean() >= NEW_STROKES
-            if due or (self._read is None and resting.any()):
-                self._read = frame, cv2.dilate(strokes.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
+            fresh = (resting if waited < MOVING_GAP_SECONDS else strokes) & ~known
+            if self._read_frame is None or ((opening or waited >= LEAST_GAP_SECONDS) and fresh.mean() >= NEW_STROKES):
+                self._read_frame, opening = frame, False
+                self._known = cv2.dilate(strokes.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
                 yield frame
 
     def _has_news(self, lines: list[Line], time: float) -> bool:
         keys = {_key(line.text) for line in lines}
         recent = {key: at for key, at in self._seen_at.items() if time - at < REPEAT_SECONDS or key in self._last_lines}
         self._seen_at, self._last_lines = recent | dict.fromkeys(keys, time), keys
-        return any(not any(key in known for known in recent) for key in keys)
+        return any(not _among(key, recent) for key in keys)
+
+
+def _among(key: str, known: Iterable[str]) -> bool:
+    """Whether a line is part of a known one, or a misreading of it. Another number is never a misreading."""
+    digits = re.findall(r"\d+", key)
+    return any(
+        key in other or (digits == re.findall(r"\d+", other) and SequenceMatcher(None, key, other).ratio() >= SAME_LINE)
+        for other in known
+    )
 
 
 def _strokes(frame: Frame) -> np.ndarray:

@@ -31,9 +31,9 @@ class Searcher:
         self._index: VectorIndex | None = None
 
     def search_node(
-        self, view: View, query: str, k: int, *, deep: bool = False, person: int | None = None
+        self, view: View, query: str, k: int, *, deep: bool = False, people: set[int] | None = None
     ) -> list[Hit]:
-        hits = _without_repeats(self._ranked(view, query, max(CANDIDATES, 2 * k), person))
+        hits = _without_repeats(self._ranked(view, query, max(CANDIDATES, 2 * k), people))
         if deep and hits:
             hits = hits[: max(k, RERANKED)]
             odds = self.relevance(view, query, hits)
@@ -41,10 +41,10 @@ class Searcher:
         return sorted(hits, key=lambda hit: -(hit.score or 0))[:k]
 
     def search_clip(
-        self, view: View, query: str, k: int, *, deep: bool = False, person: int | None = None
+        self, view: View, query: str, k: int, *, deep: bool = False, people: set[int] | None = None
     ) -> list[Hit]:
         """The events and facts of the best clips, clip by clip. Each hit has its clip's score: that of its best node."""
-        best = {hit.id: hit.score or 0 for hit in self.search_node(view, query, RERANKED * k, deep=deep, person=person)}
+        best = {hit.id: hit.score or 0 for hit in self.search_node(view, query, RERANKED * k, deep=deep, people=people)}
         clips: dict[int, float] = {}
         for memory in sorted(self._store.memories.get(best), key=lambda memory: -best[memory.id]):
             clips.setdefault(memory.clip_id, best[memory.id])
@@ -54,12 +54,16 @@ class Searcher:
             hits += view.hits(memories, {memory.id: score for memory in memories})
         return hits
 
+    def with_sources(self, view: View, hit: Hit) -> list[Hit]:
+        """A hit and, if it is a fact, the events that it cites."""
+        return [hit, *view.hits(self._store.memories.get(self._store.memories.cited_by(hit.id)))]
+
     def relevance(self, view: View, query: str, hits: list[Hit]) -> list[float]:
         """The reranker's log-odds that each hit answers the query."""
         with self._models.running("reranker"):
             return self._models["reranker"].score(query, [view.passage(hit) for hit in hits]) if hits else []
 
-    def _ranked(self, view: View, query: str, count: int, person: int | None) -> list[Hit]:
+    def _ranked(self, view: View, query: str, count: int, people: set[int] | None) -> list[Hit]:
         check_query(query)
         memories = self._store.memories
         if not memories.last_change():
@@ -71,8 +75,8 @@ class Searcher:
             seen = (
                 np.ones(len(index.ids), bool) if view.scope == Scope() else np.isin(index.ids, memories.ids(view.scope))
             )
-            if person is not None:
-                seen &= self._about(view, index, {person})
+            if people is not None:
+                seen &= self._about(view, index, people)
             ids, comparable = index.ids[seen], index.comparable[seen]
             if not len(ids):
                 return []

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from seenit.observations import Event, Sighting
+from seenit.observations import Event, Pose, Sighting
 from seenit.store.database import LIST, Database, listed
 from seenit.store.vectors import pack, unpack
 
@@ -26,6 +27,10 @@ class StoredSighting:
     clear: bool
     entity_id: int | None
     extra: dict[str, Any]
+
+    @cached_property
+    def poses(self) -> list[Pose]:
+        return [Pose(*pose) for pose in self.extra.get("poses", ())]
 
 
 class Sightings:

@@ -1,0 +1,111 @@
+"""`doctor`: what is installed, which model serves each role, what is wrong, and the fix."""
+
+import platform
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import metadata
+from typing import Literal
+
+from seenit.config import Config, Role, load_config
+from seenit.errors import SeenitError
+from seenit.models.catalogue import CHOICES
+from seenit.models.roles import Models
+from seenit.models.runtime import devices
+from seenit.paths import StrPath, absolute, cache_folder, default_memory
+from seenit.progress import Progress
+from seenit.store import Store
+
+_SHOWN_PACKAGES = ("seenit", "av", "ctranslate2", "faster-whisper", "onnxruntime", "torch", "transformers")
+
+
+@dataclass(frozen=True)
+class Check:
+    subject: str
+    status: Literal["ok", "warning", "problem"]
+    detail: str
+    fix: str | None = None
+
+
+def examine(memory: StrPath | None, config: StrPath | None, progress: Progress, *, download: bool) -> list[Check]:
+    """Opens no connection except to a configured server, or with `download` to the hub."""
+    checks = list(_installation())
+    try:
+        settings = load_config(config)
+    except SeenitError as error:
+        checks.append(Check("config", "problem", str(error), "Correct the file; docs/configuration.md lists its keys."))
+        settings = Config()
+    models = Models(settings, progress)
+    if all(check.status == "ok" for check in checks):
+        checks.append(Check("device", "ok", devices(settings.device)))
+    checks += [_role(models, role, download) for role in CHOICES]
+    return [*checks, Check("cache", "ok", str(cache_folder())), *_memory(memory, models)]
+
+
+def _installation() -> Iterator[Check]:
+    yield Check("python", "ok", f"{platform.python_version()} on {platform.system()} {platform.machine()}")
+    needed = [re.split(r"[^\w.-]", line)[0] for line in metadata.requires("seenit") or () if ";" not in line]
+    if missing := [name for name in needed if not any(metadata.distributions(name=name))]:
+        yield Check("packages", "problem", f"missing: {', '.join(missing)}", f"pip install {' '.join(missing)}")
+    else:
+        yield Check("packages", "ok", ", ".join(f"{name} {metadata.version(name)}" for name in _SHOWN_PACKAGES))
+
+
+def _role(models: Models, role: Role, download: bool) -> Check:
+    setting = models.config.models.get(role)
+    try:
+        if download:
+            models.upgrade(role)
+        if (serving := models.ready(role)) is None:
+            choice = models.choices(role)[0]
+            size = f" ({choice.megabytes:,} MB)" if choice.megabytes else ""
+            fix = "It is fetched when first needed, or now by `seenit doctor --download`."
+            return Check(role, "warning", f"{choice.model}: not downloaded{size}", fix)
+        if setting:
+            model = models[role]
+            if setting.url:
+                return Check(role, "ok", f"{serving.name}, on the server at {model.check()}")
+    except SeenitError as error:
+        return Check(role, "problem", str(error), f"Correct [models.{role}] in the configuration." if setting else None)
+    if serving.weak and not setting:
+        fix = f"When {CHOICES[role][0].model} can be downloaded, run `seenit doctor --download` and `seenit reindex`."
+        return Check(role, "warning", f"{serving.name}, a weak second choice", fix)
+    return Check(role, "ok", serving.name)
+
+
+def _memory(memory: StrPath | None, models: Models) -> Iterator[Check]:
+    path = absolute(memory) if memory else default_memory()
+    if not path.exists():
+        yield Check("memory", "ok", f"{path} (not made yet)")
+        return
+    try:
+        store = Store(path)
+        try:
+            yield from _contents(store, models)
+        finally:
+            store.database.close()
+    except SeenitError as error:
+        yield Check("memory", "problem", str(error), "Name another file with --memory, or restore a copy.")
+
+
+def _contents(store: Store, models: Models) -> Iterator[Check]:
+    path = store.database.path
+    if problems := store.database.problems():
+        yield Check(
+            "memory", "problem", f"{path} is damaged: {problems[0]}", "Restore a copy, or watch into a new file."
+        )
+        return
+    yield Check("memory", "ok", f"{path}: {len(store.sources.all()):,} sources, format {store.database.format}")
+    if queued := store.sources.queued():
+        yield Check(
+            "queue", "warning", f"the facts of {len(queued):,} clips are not drawn yet", "Run `seenit reindex`."
+        )
+    roles: tuple[Role, ...] = ("text", "faces", "voices")
+    for role in roles:
+        try:
+            serving = models.ready(role)
+        except SeenitError:
+            continue  # The role's own check has said so.
+        if serving and (stale := store.embedded_by_others(role, serving.identity)):
+            detail = f"{len(stale):,} vectors for {role} were made by another model than {serving.name}"
+            yield Check("vectors", "warning", detail, "Run `seenit reindex`, or use the configuration that made them.")

@@ -1,0 +1,1 @@
+"""Ways in to `Memory`. They hold no logic."""

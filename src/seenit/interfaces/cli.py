@@ -1,0 +1,261 @@
+"""The `seenit` command."""
+
+import io
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from seenit.errors import SeenitError, UsageError
+from seenit.interfaces import show, terminal
+from seenit.memory import Memory
+from seenit.results import Report
+from seenit.senses import SENSES
+
+app = typer.Typer(
+    help="Long-term memory for anything that watches and listens.\n\nStart with `seenit demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+progress = terminal.for_stderr()
+# --memory and --config may also come before the command.
+leading: dict[str, Path | None] = {}
+
+MemoryFile = Annotated[
+    Path | None,
+    typer.Option("--memory", metavar="FILE", help="The memory file. Default: SEENIT_MEMORY, else your data folder."),
+]
+ConfigFile = Annotated[
+    Path | None, typer.Option("--config", metavar="FILE", help="A TOML configuration. Default: SEENIT_CONFIG.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Who = Annotated[str | None, typer.Option("--person", metavar="P", help="Only this person, by name or id.")]
+Where = Annotated[str | None, typer.Option("--source", metavar="S", help="Only this file, folder or label.")]
+After = Annotated[str | None, typer.Option("--after", metavar="TIME", help="Only from this time on.")]
+Before = Annotated[str | None, typer.Option("--before", metavar="TIME", help="The memory as it stood at this time.")]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A redirected Windows console has few characters.
+    try:
+        app(prog_name="seenit")
+    except SeenitError as error:
+        progress.note(f"seenit: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("seenit"))
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    memory: MemoryFile = None,
+    config: ConfigFile = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    leading.update(memory=memory, config=config)
+
+
+def _open(memory: Path | None, config: Path | None) -> Memory:
+    return Memory(memory or leading["memory"], config=config or leading["config"], progress=progress)
+
+
+@app.command()
+def watch(
+    sources: Annotated[
+        list[str], typer.Argument(metavar="SOURCE...", help="Videos, audio, photos, transcripts, folders.")
+    ],
+    at: Annotated[
+        str | None, typer.Option(metavar="TIME", help="When it began. Default: its metadata, else its file time.")
+    ] = None,
+    senses: Annotated[str | None, typer.Option(metavar="LIST", help=f"Some of {','.join(SENSES)}.")] = None,
+    redo: Annotated[bool, typer.Option("--redo", help="Replace what these senses remembered of it before.")] = False,
+    timings: Annotated[bool, typer.Option("--timings", help="End with the seconds of each stage, on stderr.")] = False,
+    memory: MemoryFile = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Remember recordings, photos and transcripts."""
+    with _open(memory, config) as opened:
+        reports = opened.watch(sources, at=at, senses=senses, redo=redo, on_report=lambda r: _tell(r, as_json))
+    if timings:
+        progress.note(json.dumps({stage: round(seconds, 2) for stage, seconds in progress.seconds.items()}))
+    if any(report.status == "failed" for report in reports):
+        raise typer.Exit(1)
+
+
+def _tell(report: Report, as_json: bool) -> None:
+    with progress.paused():
+        if as_json:
+            show.as_json(report)
+        elif not report.error:
+            show.report(report)
+    for text in filter(None, [*report.notes, report.error]):
+        progress.note(f"{'✗' if text is report.error else ' '} {show.short(report.source)}: {text}")
+
+
+@app.command()
+def ask(
+    question: Annotated[str, typer.Argument(metavar="QUESTION")],
+    guess: Annotated[bool, typer.Option("--guess", help="Answer even when the evidence is thin.")] = False,
+    person: Who = None,
+    source: Where = None,
+    after: After = None,
+    before: Before = None,
+    memory: MemoryFile = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Answer a question, with the moment that proves it."""
+    with _open(memory, config) as opened:
+        with progress.waiting("Thinking"):
+            answer = opened.ask(question, guess=guess, person=person, source=source, after=after, before=before)
+        show.as_json(answer) if as_json else show.answer(answer, opened.people(before=before))
+
+
+@app.command()
+def search(
+    query: Annotated[str, typer.Argument(metavar="QUERY")],
+    k: Annotated[int | None, typer.Option("-k", metavar="N", help="How many. Default: 10 hits, or 2 clips.")] = None,
+    deep: Annotated[bool, typer.Option("--deep", help="Rerank: slower, and more often right.")] = False,
+    clips: Annotated[bool, typer.Option("--clips", help="Show all that the best clips hold.")] = False,
+    person: Who = None,
+    source: Where = None,
+    after: After = None,
+    before: Before = None,
+    memory: MemoryFile = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Find events and facts by meaning and by keyword."""
+    with _open(memory, config) as opened:
+        hits = opened.search(query, k, deep=deep, clips=clips, person=person, source=source, after=after, before=before)
+        if _for_reading(hits, as_json, "Nothing found."):
+            (show.timeline if clips else show.hits)(hits, opened.people(before=before))
+
+
+@app.command()
+def timeline(
+    person: Who = None,
+    source: Where = None,
+    after: After = None,
+    before: Before = None,
+    memory: MemoryFile = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Show what was said, seen and shown, oldest first."""
+    with _open(memory, config) as opened:
+        events = opened.timeline(person=person, source=source, after=after, before=before)
+        if _for_reading(events, as_json, "No events. `seenit watch FILE` adds some."):
+            show.timeline(events, opened.people(before=before))
+
+
+@app.command()
+def people(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json = False) -> None:
+    """List everyone met, the most present first."""
+    with _open(memory, config) as opened:
+        if _for_reading(everyone := opened.people(), as_json, "Nobody yet. `seenit watch FILE` meets people."):
+            show.people(everyone)
+
+
+@app.command()
+def sources(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json = False) -> None:
+    """List what has been watched."""
+    with _open(memory, config) as opened:
+        if _for_reading(known := opened.sources(), as_json, "Nothing yet. Try `seenit watch FILE`."):
+            show.sources(known)
+
+
+@app.command()
+def reindex(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json = False) -> None:
+    """Bring the memory up to date after a change of models."""
+    with _open(memory, config) as opened:
+        counts = opened.reindex()
+    if as_json:
+        show.as_json(counts)
+    else:
+        show.line(
+            "Embedded again: {memories} memories, {faces} faces, {voices} voices. Facts drawn: {facts}.".format(
+                **counts
+            )
+        )
+
+
+@app.command()
+def doctor(
+    download: Annotated[bool, typer.Option("--download", help="Fetch every model now, to work offline later.")] = False,
+    memory: MemoryFile = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Check the installation, the models and the memory."""
+    from seenit.doctor import examine
+
+    checks = examine(memory or leading["memory"], config or leading["config"], progress, download=download)
+    show.as_json(checks) if as_json else show.checks(checks)
+    if any(check.status == "problem" for check in checks):
+        raise typer.Exit(1)
+
+
+@app.command()
+def demo(
+    memory: Annotated[
+        Path | None, typer.Option("--memory", metavar="FILE", help="Default: a file of its own, in the cache folder.")
+    ] = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Make two short recordings, watch them, and answer questions."""
+    from seenit.demo import QUESTIONS, fresh_memory_file, record
+
+    recordings = record(progress)
+    with _open(memory or leading["memory"] or fresh_memory_file(), config) as opened:
+        reports = [report for path, at in recordings for report in opened.watch(path, at=at)]
+        if failed := [report for report in reports if report.error]:
+            raise SeenitError(f"{failed[0].source}: {failed[0].error}")
+        everyone = opened.people()
+        with progress.waiting("Thinking"):
+            answers = {question: opened.ask(question) for question in QUESTIONS}
+    if as_json:
+        show.as_json({"memory": str(opened.path), "reports": reports, "people": everyone, "answers": answers})
+        return
+    show.line(("Watched", "bold underline"))
+    for report in reports:
+        _tell(report, as_json=False)
+    show.line()
+    show.line(("Met", "bold underline"))
+    show.people(everyone)
+    for question, answer in answers.items():
+        show.line()
+        show.line((question, "green"))
+        show.answer(answer, everyone)
+    command = "seenit" if sys.prefix == sys.base_prefix else show.short(str(Path(sys.executable).with_name("seenit")))
+    show.line()
+    show.line(("Now try a video of your own", "bold underline"))
+    show.line(f"  {command} watch my-video.mp4")
+    show.line(f'  {command} ask "What did they decide?"')
+    show.line((f'Or look around this one: {command} timeline --memory "{opened.path}"', "dim"))
+
+
+def _for_reading(results: list[Any], as_json: bool, when_empty: str) -> bool:
+    """Print results as JSON, or say that there are none. True if they are still to be shown to a person."""
+    if as_json:
+        show.as_json(results)
+    elif not results:
+        progress.note(when_empty)
+    return bool(results) and not as_json

@@ -1,0 +1,173 @@
+"""Results on stdout, for people and as JSON. Stored text is never read as markup."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, is_dataclass
+from datetime import datetime
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from seenit.interfaces.terminal import harmless
+from seenit.results import Answer, Hit, Person, Report, Source
+from seenit.times import clock
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+    from seenit.doctor import Check
+
+Part = str | tuple[str, str]
+"""Text, or text and its style."""
+
+_SENSE_WORDS = {"scene": "seen", "screen": "on screen", "note": "note", None: "fact"}
+_MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "problem": ("✗", "red")}
+_MOST_PASSERS_BY = 5
+
+
+def as_json(result: object) -> None:
+    def plain(value: Any) -> Any:
+        return asdict(value) if is_dataclass(value) and not isinstance(value, type) else datetime.isoformat(value)
+
+    print(json.dumps(result, default=plain), flush=True)
+
+
+def line(*parts: Part) -> None:
+    _console().print(_text(*parts), soft_wrap=True)
+
+
+def report(result: Report) -> None:
+    length = f"{clock(result.seconds)}, " if result.seconds >= 1 else ""
+    added = _count(result.memories, "memory", "memories")
+    outcome = f"{length}{added}" if result.status == "watched" else "nothing new"
+    line(_MARKS["ok"], " ", (short(result.source), "bold"), f"  {outcome}")
+
+
+def timeline(events: Sequence[Hit], people: Sequence[Person]) -> None:
+    for (source, _), group in groupby(events, key=lambda hit: (hit.source, hit.at.date())):
+        hits = list(group)
+        line((short(source), "bold"), (f"  {_date(hits[0].at)}", "dim"))
+        _grid([(_offset(hit) or f"{hit.at:%H:%M:%S}", "dim"), _who(hit, people), _words(hit, people)] for hit in hits)
+        line()
+
+
+def hits(found: Sequence[Hit], people: Sequence[Person]) -> None:
+    _grid([_who(hit, people), _words(hit, people) + "\n" + _text((_moment(hit), "dim"))] for hit in found)
+
+
+def answer(result: Answer, people: Sequence[Person]) -> None:
+    if result.answer is None:
+        line(("The memory does not hold the answer.", "yellow"))
+        return
+    _console().print(_text((result.answer, "bold")))
+    hits(result.evidence, people)
+
+
+def people(everyone: Sequence[Person]) -> None:
+    passing = [person for person in everyone if not (person.name or person.heard_in)][_MOST_PASSERS_BY:]
+    folded = {person.id for person in passing}
+    rows: list[list[Part]] = [
+        [str(p.id), (p.label, "bold" if p.name else ""), str(p.faces), str(p.voices), _few(p.seen_in), _few(p.heard_in)]
+        for p in everyone
+        if p.id not in folded
+    ]
+    _grid(rows, ["id", "name", "faces", "voices", "seen in", "heard in"])
+    if passing:
+        line((f"  and {len(passing)} more who were only seen; --json lists everyone", "dim"))
+
+
+def sources(known: Sequence[Source]) -> None:
+    rows: list[list[Part]] = [
+        [
+            (short(s.source), "bold"),
+            _date(s.at),
+            clock(s.seconds) if s.seconds else s.kind,
+            f"{s.memories:,}",
+            ", ".join(s.senses),
+        ]
+        for s in known
+    ]
+    _grid(rows, ["source", "began", "length", "memories", "senses"])
+
+
+def checks(results: Sequence[Check]) -> None:
+    _grid(
+        [_MARKS[check.status], (check.subject, "bold"), _text(check.detail) + ("\n" + check.fix if check.fix else "")]
+        for check in results
+    )
+
+
+def short(source: str) -> str:
+    """A path under the working folder is shown from there."""
+    path = Path(source)
+    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else source
+
+
+def _who(hit: Hit, everyone: Sequence[Person]) -> Part:
+    return (_label(hit.speaker, everyone), "cyan") if hit.sense == "speech" else (_SENSE_WORDS[hit.sense], "magenta")
+
+
+def _words(hit: Hit, everyone: Sequence[Person]) -> Text:
+    known = [p.label for p in everyone if p.id in hit.people and (p.name or p.heard_in)] if hit.sense == "scene" else []
+    return _text(hit.text, (f" ({', '.join(known)})" if known else "", "cyan"))
+
+
+def _label(person: int | None, everyone: Sequence[Person]) -> str:
+    return next((each.label for each in everyone if each.id == person), "Someone")
+
+
+def _moment(hit: Hit) -> str:
+    offset = f" {_offset(hit)}–{clock(hit.end + 0.5)}" if _offset(hit) else ""
+    return f"{Path(hit.source).name or hit.source}{offset}, {_date(hit.at)}"
+
+
+def _offset(hit: Hit) -> str:
+    return clock(hit.start) if hit.end else ""
+
+
+def _date(at: datetime) -> str:
+    return f"{at:%a} {at.day} {at:%b %Y %H:%M}"
+
+
+def _few(paths: Sequence[str]) -> str:
+    return ", ".join(Path(path).name for path in paths) if len(paths) <= 3 else f"{len(paths)} sources"
+
+
+def _count(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"
+
+
+def _grid(rows: Iterable[Sequence[Part | Text]], headings: Sequence[str] = ()) -> None:
+    from rich.table import Table
+
+    table = Table(box=None, show_header=bool(headings), header_style="dim", padding=(0, 0, 0, 2))
+    for row in rows:
+        for column in range(len(table.columns), len(row)):
+            table.add_column(headings[column] if headings else "", overflow="fold")
+        table.add_row(*(_text(cell) if isinstance(cell, str | tuple) else cell for cell in row))
+    console = _console()
+    with console.capture() as capture:
+        console.print(table)
+    # A table pads every line to its full width.
+    for text in capture.get().splitlines():
+        print(text.rstrip(), flush=True)
+
+
+def _text(*parts: Part) -> Text:
+    from rich.text import Text
+
+    return Text.assemble(*(harmless(p) if isinstance(p, str) else (harmless(p[0]), p[1]) for p in parts))
+
+
+@cache
+def _console() -> Console:
+    from rich.console import Console
+
+    console = Console(highlight=False)
+    if not console.is_terminal:
+        console.width = max(console.width, 160)
+    return console
