@@ -34,17 +34,17 @@ class ModelSetting(BaseModel):
     """A hub repository, a folder or file, `module:Class`, or with `url` the server's name for the model."""
     revision: str | None = None
     file: str | None = None
-    url: str | None = Field(None, pattern=r"^https?://")
+    url: str | None = Field(default=None, pattern=r"^https?://")
     api_key_env: str | None = None
-    timeout: float = Field(120, gt=0)
-    threshold: float | None = Field(None, gt=0, lt=1)
+    timeout: float = Field(default=120, gt=0)
+    threshold: float | None = Field(default=None, gt=0, lt=1)
 
 
 class Config(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    rounds: int = Field(5, ge=1, le=50)
+    rounds: int = Field(default=5, ge=1, le=50)
     models: dict[Role, ModelSetting] = {}
     _folder: Path = Path()
 

@@ -1,6 +1,7 @@
 """Times as users write them. Inside seenit a time is seconds since the epoch."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
 from seenit.errors import UsageError
@@ -13,10 +14,7 @@ _DAY_OR_MONTH_FIRST = re.compile(r"(?<![\d./:-])(\d{1,2})([./-])(\d{1,2})\2\d{2,
 def parse_time(when: When) -> float:
     """Read ISO 8601 or everyday words, in local time unless they carry a zone. A day means its start."""
     if isinstance(when, str):
-        try:
-            when = datetime.fromisoformat(when.strip())
-        except ValueError:
-            when = _from_words(when)
+        when = _from_text(when.strip())
     elif not isinstance(when, datetime):
         when = datetime.combine(when, datetime.min.time())
     try:
@@ -36,7 +34,9 @@ def clock(seconds: float) -> str:
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
 
 
-def _from_words(words: str) -> datetime:
+def _from_text(words: str) -> datetime:
+    with suppress(ValueError):
+        return datetime.fromisoformat(words)
     from dateparser.date import DateDataParser
 
     numbers = _DAY_OR_MONTH_FIRST.search(words)
@@ -44,7 +44,7 @@ def _from_words(words: str) -> datetime:
         raise UsageError(f"{words!r} could have the day or the month first; write it as YYYY-MM-DD")
     settings = {"PREFER_DATES_FROM": "past", "PREFER_DAY_OF_MONTH": "first", "RETURN_TIME_AS_PERIOD": True}
     found = DateDataParser(languages=["en"], settings=settings).get_date_data(words[:200])
-    if found.date_obj is None or words.strip().isdigit():
+    if found.date_obj is None or words.isdigit():
         raise UsageError(f"{words!r} is not a time; try 2026-03-02T08:00 or words such as 'yesterday 9am'")
     if found.period in ("time", "part_of_day"):
         return found.date_obj

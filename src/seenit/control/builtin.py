@@ -6,13 +6,15 @@ from collections.abc import Callable, Generator
 from seenit.control.loop import Conclusion, Deliberation
 from seenit.control.reading import Reading
 from seenit.control.tools import Call, Tools
-from seenit.models.protocols import Reader
+from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line, prompt
 from seenit.results import Hit
 
 # The reranker's log-odds from which a picture or a caption shows the person described.
 LEAST_LIKENESS = -4.0
 
+_ARTICLE = re.compile(r"\b(?:the|that) ", re.IGNORECASE)
+_POSSESSED = re.compile(r"['’]s \w+")
 _ASKS_WHO = re.compile(
     r"(?:who (?:is|was)|who['’]s|what(?: is| was|['’]s) the name of) @\W*|what (?:is|was) @(?:['’]s name| called)\W*",
     re.I,
@@ -20,7 +22,7 @@ _ASKS_WHO = re.compile(
 
 
 class BuiltinPolicy:
-    def __init__(self, model: Callable[[], Reader], tools: Tools) -> None:
+    def __init__(self, model: Callable[[], LanguageModel], tools: Tools) -> None:
         self._model, self._tools = model, tools
         self._roster = tools.view.roster
         self._reading = Reading(model, tools)
@@ -61,20 +63,22 @@ class BuiltinPolicy:
 
     def _description(self, question: str) -> str | None:
         """The words that pick out a person without naming them, such as "the woman in the red jacket"."""
-        article = re.search(r"\b(?:the|that) (?!name of)", question, re.IGNORECASE)
-        if not article:
+        articles = [match.start() for match in _ARTICLE.finditer(question)]
+        if not articles or self._roster.named_in(question[: articles[0]]):
             return None
+        # The model finds where the description ends, but often gives only its last words.
         (subject,) = self._model().complete([prompt(__file__, "subject", question=question)])
         at = question.lower().rfind(subject.lower()) if subject else -1
-        phrase = question[article.start() : at + len(subject)] if at >= article.start() else ""
-        if not phrase or self._roster.named_in(question[: article.start()]):
-            return None
-        (chance,) = self._model().prefers([prompt(__file__, "person", phrase=phrase)], "person", "thing")
-        return phrase if chance > 0.5 else None
+        end = at + len(subject)
+        end = possessed.end() if (possessed := _POSSESSED.match(question, end)) else end
+        ends = dict.fromkeys([at + len(subject), end])
+        phrases = [question[start:end] for start in reversed(articles) if start <= at for end in ends]
+        chances = self._model().prefers([prompt(__file__, "person", phrase=p) for p in phrases], "person", "thing")
+        return next((phrase for phrase, chance in zip(phrases, chances, strict=True) if chance > 0.5), None)
 
     def _identify(self, description: str) -> Generator[Call, list[Hit] | None, tuple[str, list[Hit]] | None]:
         hits = (yield Call("search_node", description)) or []
-        odds = self._tools.searcher.relevance(self._tools.view, description, hits)
+        odds = self._tools.searcher.relevance(description, [self._tools.view.passage(hit) for hit in hits])
         ranked = [
             hit
             for chance, hit in sorted(zip(odds, hits, strict=True), key=lambda pair: -pair[0])
@@ -82,6 +86,7 @@ class BuiltinPolicy:
         ]
         if ranked and ranked[0].sense in ("scene", "screen") and ranked[0].people:
             return self._roster.label(ranked[0].people[0]), ranked[:1]
-        who = self._reading.answer(f"Who is {description}?", ranked)
+        clause = description.partition(" who ")[2] or f"is {description}"
+        who = self._reading.answer(f"Who {clause}?", hits)
         people = self._roster.named_in(who.answer or "")
         return (self._roster.label(min(people)), who.evidence) if people else None

@@ -73,7 +73,7 @@ class ChatPolicy:
             return Conclusion(answer, evidence)
         # Small models forget to cite. The reranker then picks the memory that best fits their answer.
         hits = list(found.values())
-        odds = self._tools.searcher.relevance(self._tools.view, f"{question} {answer}", hits)
+        odds = self._tools.searcher.relevance(f"{question} {answer}", [self._tools.view.passage(hit) for hit in hits])
         return Conclusion(answer, [hits[odds.index(max(odds))]] if hits else [])
 
 

@@ -1,16 +1,23 @@
 """Reading an answer out of a few hits, and finding the hit that proves it."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
+from datetime import timedelta
+from itertools import pairwise
 
 from seenit.control.loop import Conclusion
 from seenit.control.tools import Tools
-from seenit.models.protocols import Reader
-from seenit.prompting import one_line, prompt
+from seenit.models.protocols import LanguageModel
+from seenit.prompting import prompt
 from seenit.results import Hit
 from seenit.words import terms
 
+Passage = tuple[Hit, ...]
+
 PASSAGES_READ = 5
+QUOTES_WITHOUT_A_TOPIC = 3
+LATER = timedelta(minutes=2)
 PASSAGE_CHARACTERS = 700
 # The reranker's log-odds under which a hit is about something else. It scores unrelated text near -11.
 LEAST_RELEVANCE = -7.0
@@ -19,34 +26,42 @@ LEAST_RELEVANCE_FOR_YES_OR_NO = -1.0
 LEAST_TOPIC_RELEVANCE = -8.0
 
 _YES_OR_NO = re.compile(
-    r"(?:am|is|are|was|were|do|does|did|has|have|had|ca|can|could|wo|will|would|shall|should|may|must)(?:n['’]t)? (?!.* or )",
-    re.I,
+    r"(?:am|is|are|was|were|do|does|did|has|have|had|ca|can|could|wo|will|would|shall|should|may|must)"
+    r"(?:n['’]t)? (?!.* or )",
+    re.IGNORECASE,
 )
 _ASKS_FOR_WORDS = re.compile(
-    r"what (?:did|does|do|has|was|is) .+? (?:say|said|saying|tell \w+|talk|talking|think|mention)(?: (?:about|of|on) (.+?))?\W*",
-    re.I,
+    r"what (?:did|does|do|has|was|is) .+? (?:say|said|saying|tell \w+|talk|talking|think|mention)"
+    r"(?: (?:about|of|on)(?: (.+?))?)?\W*",
+    re.IGNORECASE,
 )
 
 
 class Reading:
-    def __init__(self, model: Callable[[], Reader], tools: Tools) -> None:
+    def __init__(self, model: Callable[[], LanguageModel], tools: Tools) -> None:
         self._model, self._view, self._searcher = model, tools.view, tools.searcher
 
     def asks_for_words(self, question: str) -> bool:
         return bool(_ASKS_FOR_WORDS.fullmatch(question))
 
     def answer(self, question: str, hits: Sequence[Hit]) -> Conclusion:
+        roster = self._view.roster
         words = _ASKS_FOR_WORDS.fullmatch(question)
-        speakers = self._view.roster.named_in(question[: words.start(1)] if words[1] else question) if words else None
+        speakers = roster.named_in(question[: words.start(1)] if words[1] else question) if words else None
         if words and speakers:
             return self._quote(words[1], [hit for hit in hits if hit.sense == "speech" and hit.speaker in speakers])
-        relevant = self._relevant(
-            question, hits, LEAST_RELEVANCE_FOR_YES_OR_NO if _YES_OR_NO.match(question) else LEAST_RELEVANCE
-        )
-        return self._read(question, relevant, "read") if relevant else Conclusion(None)
+        passages = self._passages(hits)
+        if named := roster.named_in(question):
+            # The reader would gladly give one person what another said.
+            passages = [p for p in passages if any(named & {*hit.people, *roster.named_in(hit.text)} for hit in p)]
+        least = LEAST_RELEVANCE_FOR_YES_OR_NO if _YES_OR_NO.match(question) else LEAST_RELEVANCE
+        relevant = self._relevant(question, passages, least)
+        return self._read(question, relevant, guess=False) if relevant else Conclusion(None)
 
     def guess(self, question: str, hits: Sequence[Hit]) -> Conclusion:
-        return self._read(question, list(hits[:PASSAGES_READ]), "guess")
+        passages = self._relevant(question, self._passages(hits), -math.inf)
+        read = self._read(question, passages, guess=True)
+        return read if read.answer else Conclusion(self._text(passages[0]), list(passages[0]))
 
     def quote_by_keyword(self, question: str, hits: Sequence[Hit], guess: bool) -> Conclusion:
         """For a script that the reader does not know: the hit that shares the most words, as it stands."""
@@ -54,40 +69,52 @@ class Reading:
         best = max(hits, key=lambda hit: len(wanted.intersection(terms(hit.text))))
         return Conclusion(best.text, [best]) if guess or wanted.intersection(terms(best.text)) else Conclusion(None)
 
-    def _relevant(self, question: str, hits: Sequence[Hit], least: float) -> list[Hit]:
-        odds = self._searcher.relevance(self._view, question, list(hits))
-        ranked = sorted(zip(odds, hits, strict=True), key=lambda pair: -pair[0])
-        return [hit for chance, hit in ranked[:PASSAGES_READ] if chance >= least]
+    def _passages(self, hits: Sequence[Hit]) -> list[Passage]:
+        """A question that was asked aloud is read with its reply, which may make no sense alone."""
+        passages = [
+            (hit, *self._searcher.following(self._view, hit)) if hit.text.endswith("?") else (hit,) for hit in hits
+        ]
+        replies = {hit.id for passage in passages for hit in passage[1:]}
+        return [passage for passage in passages if len(passage) > 1 or passage[0].id not in replies]
+
+    def _text(self, passage: Passage) -> str:
+        return " ".join(word for hit in passage for word in self._view.passage(hit)[:PASSAGE_CHARACTERS].split())
+
+    def _relevant(self, question: str, passages: Sequence[Passage], least: float) -> list[Passage]:
+        odds = self._searcher.relevance(question, [self._text(passage) for passage in passages])
+        ranked = sorted(zip(odds, passages, strict=True), key=lambda pair: -pair[0])
+        return [passage for chance, passage in ranked[:PASSAGES_READ] if chance >= least]
 
     def _quote(self, topic: str | None, said: list[Hit]) -> Conclusion:
-        chosen = (
-            self._relevant(topic, said, LEAST_TOPIC_RELEVANCE)[:1]
-            if topic
-            else sorted(said[:3], key=lambda hit: hit.at)
-        )
+        chosen = sorted(said[:QUOTES_WITHOUT_A_TOPIC], key=lambda hit: hit.at)
+        if topic:
+            chosen = [hit for (hit,) in self._relevant(topic, [(hit,) for hit in said], LEAST_TOPIC_RELEVANCE)[:1]]
         return Conclusion(" ".join(f"“{hit.text}”" for hit in chosen) or None, chosen)
 
-    def _read(self, question: str, hits: list[Hit], template: str) -> Conclusion:
-        model = self._model()
-        if yes_or_no := _YES_OR_NO.match(question):
-            template = "yes_no"
-
-        def request(read: Sequence[Hit]) -> str:
-            # Oldest first, so that the latest word on a thing comes last.
-            passages = (self._view.passage(hit)[:PASSAGE_CHARACTERS] for hit in sorted(read, key=lambda hit: hit.at))
-            return prompt(__file__, template, context=" ".join(" ".join(passages).split()), question=question)
-
-        if yes_or_no:
-            answer = "yes" if model.prefers([request(hits)], "yes", "no")[0] > 0.5 else "no"
-        else:
-            (answer,) = model.complete([request(hits)])
-        if not terms(answer) or answer.lower().startswith("unanswerable"):
+    def _read(self, question: str, passages: list[Passage], *, guess: bool) -> Conclusion:
+        """`passages` come most relevant first. The model gets them oldest first, so that the latest word is last."""
+        in_order = sorted(passages, key=lambda passage: passage[0].at)
+        context = self._text(in_order[0]) + "".join(
+            f" {'Later, ' * (later[0].at - earlier[0].at > LATER)}{self._text(later)}"
+            for earlier, later in pairwise(in_order)
+        )
+        if _YES_OR_NO.match(question):
+            request = prompt(__file__, "yes_no", context=context, question=question)
+            word = "Yes" if self._model().prefers([request], "yes", "no")[0] > 0.5 else "No"
+            return Conclusion(f"{word}. {self._text(passages[0])}", self._evidence(passages[0]))
+        (answer,) = self._model().complete(
+            [prompt(__file__, "guess" if guess else "read", context=context, question=question)]
+        )
+        shared = [len(_stems(answer) & _stems(self._text(passage))) for passage in passages]
+        # An answer in words that no passage has is the model's own.
+        if answer.lower().startswith("unanswerable") or not max(shared):
             return Conclusion(None)
-        support = model.likelihood([request([hit]) for hit in hits], answer)
-        evidence = self._searcher.with_sources(self._view, hits[support.index(max(support))])
-        if yes_or_no:
-            return Conclusion(f"{answer.capitalize()}. {self._view.passage(evidence[0])}", evidence)
-        # An answer in words that the evidence lacks is the model's own.
-        known = {term[:4] for term in terms(self._view.passage(evidence[0]))}
-        grounded = any(term[:4] in known for term in terms(answer))
-        return Conclusion(one_line(answer), evidence) if grounded or template == "guess" else Conclusion(None)
+        return Conclusion(answer, self._evidence(passages[shared.index(max(shared))]))
+
+    def _evidence(self, passage: Passage) -> list[Hit]:
+        """A reply comes before its question, and a fact before the events that it cites."""
+        return [*reversed(passage), *self._searcher.cited_by(self._view, passage[0])]
+
+
+def _stems(text: str) -> set[str]:
+    return {term[:4] for term in terms(text)}

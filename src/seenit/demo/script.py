@@ -22,7 +22,7 @@ class Actor:
 # Public-domain photographs, by NASA and the US Navy, of Eileen Collins and Grace Hopper. The parts are invented.
 CAST = {
     "Nora": Actor("en_US-ljspeech-medium", Portrait("skimage", "data/astronaut.png", (224, 146), 16)),
-    "Helen": Actor("en_GB-cori-high", Portrait("matplotlib", "mpl-data/sample_data/grace_hopper.jpg", (266, 277), 26)),
+    "Helen": Actor("en_GB-cori-high", Portrait("matplotlib", "mpl-data/sample_data/grace_hopper.jpg", (266, 277), 34)),
     "Tom": Actor("en_US-john-medium", None),
 }
 
@@ -48,6 +48,6 @@ QUESTIONS = (
     "Should I make Nora a coffee?",
     "Where did Helen put the spare key?",
     "When will Tom arrive?",
-    "What did the woman in the orange suit say about coffee?",
+    "What did the woman in the astronaut suit say about coffee?",
     "What is the name of Tom's dog?",
 )

@@ -51,9 +51,10 @@ def _speaking(portrait: Portrait, level: float) -> Picture:
     """The jaw drops with the loudness."""
     photo = _photo(portrait)
     (x, y), lips = portrait.mouth, portrait.lips
-    rows, columns = np.indices(photo.shape[:2], np.float32)
+    grid = np.indices(photo.shape[:2], np.float32)
+    rows, columns = grid[0], grid[1]
     jaw = np.exp(-np.square((columns - x) / (1.6 * lips)) - np.square((rows - y) / (3 * lips))) * (rows > y)
-    drop = 0.45 * lips * level
+    drop = 0.55 * lips * level
     picture = cv2.remap(photo, columns, (rows - drop * jaw).astype(np.float32), cv2.INTER_LINEAR)
     if drop >= 1:
         cv2.ellipse(

@@ -1,5 +1,6 @@
 """Progress and notes, on stderr."""
 
+import math
 import re
 import sys
 import time
@@ -60,7 +61,10 @@ class Lines(Progress):
         def advance(amount: float) -> None:
             nonlocal done
             done += amount
-            if done != total and time.monotonic() - max(start, self._printed_at) >= _SECONDS_BETWEEN_LINES:
+            if (
+                done < 0.999 * (total or math.inf)
+                and time.monotonic() - max(start, self._printed_at) >= _SECONDS_BETWEEN_LINES
+            ):
                 self._print(f"{title}: {pace(done, total, unit, time.monotonic() - start)}")
 
         if total is None:

@@ -54,5 +54,5 @@ def _render(frame: av.VideoFrame, matrix: tuple[int, ...], longest: int) -> Pict
 
 def _scale(frame: av.VideoFrame, size: tuple[int, int], pixels: str) -> av.VideoFrame:
     """Setting a scaler up costs more than running it, so each thread keeps one for each job."""
-    scaler = vars(_scalers).setdefault((max(size), pixels), VideoReformatter())
+    scaler = vars(_scalers).setdefault(f"{max(size)} {pixels}", VideoReformatter())
     return scaler.reformat(frame, *size, format=pixels, interpolation="AREA", threads=1)

@@ -70,7 +70,7 @@ class Recording:
                 following = next(stretches, None)
                 heard = 0 if stretch is None else len(stretch) / SAMPLE_RATE
                 limit = start + (heard if following is not None else max(heard + 1, sound.CLIP_SECONDS))
-                frames = []
+                frames: list[Frame] = []
                 while ahead is not None and ahead[0] < limit:
                     frames += filter(None, ahead[1:])
                     ahead = next(timed, None)

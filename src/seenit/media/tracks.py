@@ -39,7 +39,7 @@ class Track:
         self.end = 0.0
         self.damaged = False
         self._origin = first_timestamp(self._container)
-        self._clock_may_jump = bool(self._container.format.flags & av.format.Flags.ts_discont.value)
+        self._clock_may_jump = av.format.Flags.ts_discont in av.format.Flags(self._container.format.flags)
 
     def close(self) -> None:
         self._container.close()

@@ -19,7 +19,7 @@ LEAST_WORDS, MOST_CHARACTERS = 3, 600
 _ALIASES = ("Alex", "Robin", "Casey", "Morgan")
 _POINTS_BACK = re.compile(r"\W*(?:\w+,? )?(?:he|she|it|they|that|his|her|its|their)\b", re.IGNORECASE)
 _NEGATION = re.compile(r"\b(?:not|no|never|nobody|nothing|none|neither|cannot)\b|n['’]t\b", re.IGNORECASE)
-_GUESSED_PRONOUNS = {"he": SPEAKER, "she": SPEAKER, "him": SPEAKER, "his": "their", "himself": "themselves"}
+_GUESSED_PRONOUNS = {"he": SPEAKER, "she": SPEAKER, "him": "them", "his": "their", "himself": "themselves"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def draw(model: LanguageModel, said: Sequence[Statement]) -> list[Fact]:
 
 
 def _grounded(draft: str, statement: Statement) -> bool:
-    """A whole sentence made of the statement's words. It may add one, such as "thinks", but never a number."""
+    """A whole sentence made of the statement's words. It may add one, such as "thinks", but no number or negation."""
     words, said = terms(draft), terms(f"{statement.speaker} {statement.text}")
     stems = {word[:4] for word in said}
     added = [word for word in words if len(word) > 3 and word[:4] not in stems]
@@ -79,6 +79,7 @@ def _grounded(draft: str, statement: Statement) -> bool:
         draft.endswith((".", "!", "。"))
         and not draft.startswith(f"{statement.speaker}:")
         and len(added) <= 1
+        and bool(_NEGATION.search(draft)) == bool(_NEGATION.search(statement.text[statement.own_from :]))
         and all(word in said for word in words if word.isdigit())
         and sum(word[:4] in new for word in set(words)) >= min(2, len(new) - 1)
     )

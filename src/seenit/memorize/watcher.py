@@ -1,16 +1,16 @@
 """`watch`: for each file, work out what the memory lacks of it, and add that."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 from seenit.errors import InputError, ModelError, SetupError
 from seenit.media.clips import Clip
-from seenit.media.photo import Photo, open_photo
+from seenit.media.photo import open_photo
 from seenit.media.recording import Recording
 from seenit.memorize.job import Job, remove_clips
+from seenit.memorize.registry import Content, Registry
 from seenit.models.roles import Models
 from seenit.observations import Event
 from seenit.paths import StrPath
@@ -21,10 +21,7 @@ from seenit.senses import HEARING, SIGHT
 from seenit.sources import files, transcripts
 from seenit.sources.files import File, Refused
 from seenit.store import Store
-from seenit.store.sources import StoredSource
-
-# A file whose timestamps go on from a neighbour's, to within this, is the next part of the same recording.
-CONTINUATION_SECONDS = 0.25
+from seenit.store.memories import StoredMemory
 
 
 class Watcher:
@@ -34,14 +31,15 @@ class Watcher:
         self, store: Store, models: Models, progress: Progress, at: float | None, senses: frozenset[str], redo: bool
     ) -> None:
         self._store, self._models, self._progress = store, models, progress
-        self._at, self._senses, self._redo = at, senses, redo
-        self._met: set[int] = set()
+        self._senses, self._redo = senses, redo
+        self._registry = Registry(store, at)
 
     def watch(self, sources: Iterable[StrPath]) -> Iterator[Report]:
         found, skipped = files.find(sources)
         if skipped:
             self._progress.note(f"Skipping {skipped} file(s) that are not recordings, photos or transcripts.")
-        with self._progress.task("Sources", len(found)) as advance:
+        several = len(found) > 1
+        with (self._progress if several else Progress()).task("Sources", len(found)) as advance:
             for file in found:
                 yield Report(file.name, "failed", error=file.reason) if isinstance(file, Refused) else self._watch(file)
                 advance(1)
@@ -62,68 +60,35 @@ class Watcher:
         return job.report(error)
 
     def _add_missing(self, job: Job, file: File) -> None:
-        size = files.size_of(file.path)
-        digest = files.fingerprint(file.path, size)
-        known = self._store.sources.with_fingerprint(digest)
-        if known and known.fingerprint != digest and self._redo:
-            known = None  # An earlier state of a source that has since grown.
+        content = Content.of(file.path)
+        known = self._store.sources.with_fingerprint(content.fingerprint)
+        outgrown = known is not None and known.fingerprint != content.fingerprint
+        redo = self._redo and not (known and known.id in self._registry.met)
         senses = self._senses
-        redo = self._redo and not (known and known.id in self._met)
-        if known:
-            job.source_id, job.seconds = known.id, known.seconds
-            self._meet_again(job, known, file.path)
+        if known and not (outgrown and redo):
+            self._registry.meet_again(job, known, file.path)
             senses = senses if redo else senses - known.finished
-            if not senses or known.fingerprint != digest:
+            if outgrown or not senses:
                 return
         if file.path.suffix.lower() in files.TRANSCRIPT_SUFFIXES:
-            finished = self._read(job, file.path, senses, size, digest, redo)
+            self._read(job, content, senses, redo)
         else:
-            finished = self._perceive(job, file, senses, size, digest, redo)
-        assert job.source_id is not None
-        with self._store.writing():
-            self._store.sources.finish(job.source_id, finished)
-            if redo:
-                for replaced in self._store.sources.named(job.name):
-                    if replaced.id != job.source_id and replaced.kind != "notes":
-                        remove_clips(self._store, self._store.sources.clip_ids(replaced.id))
-                        self._store.sources.remove(replaced.id)
-            self._store.entities.prune()
+            senses = self._perceive(job, file, content, senses, redo)
+        self._registry.finish(job, senses, redo=redo)
 
-    def _meet_again(self, job: Job, known: StoredSource, path: Path) -> None:
-        if known.name != job.name:
-            if Path(known.name).exists():
-                job.notes.append(f"the same as {known.name}")
-            else:
-                with self._store.writing():
-                    self._store.sources.rename(known.id, job.name)
-                job.notes.append(f"moved from {known.name}")
-        # The lines of JSON Lines carry their own times.
-        if self._at is not None and known.id not in self._met and not path.suffix.lower().endswith(("jsonl", "json")):
-            began_at = self._beginning(path, known.first_timestamp, None)
-            if began_at != known.began_at:
-                with self._store.writing():
-                    self._store.sources.set_beginning(known.id, began_at)
-                job.notes.append("its time is corrected")
-        self._met.add(known.id)
-
-    def _read(self, job: Job, path: Path, senses: frozenset[str], size: int, digest: str, redo: bool) -> frozenset[str]:
+    def _read(self, job: Job, content: Content, senses: frozenset[str], redo: bool) -> None:
         store = self._store
-        events = transcripts.read_transcript(path)
+        events = transcripts.read_transcript(content.path)
         job.seconds = max(event.end for event in events)
         if "speech" in senses:
-            self._models.serving("text")
-        source_id = self._register(job, path, "transcript", size, digest)
+            self._models.prepare(["text"])
+        elif "speech" not in self._senses and job.source_id is None:
+            job.notes.append("a transcript is speech, and that sense is off")
+        source_id = self._registry.enter(job, content, "transcript", redo=redo)
         earlier = store.sources.clip_ids(source_id)
         if "speech" in senses:
-            # A transcript that was edited, extended or broken off adds only the lines that are new.
-            stored = Counter(
-                (m.text, m.start) for c in earlier for m in store.memories.in_clip(c) if m.sense and not redo
-            )
-            fresh = []
-            for event in events:
-                stored[event.text, event.start] -= 1
-                fresh += [event] if stored[event.text, event.start] < 0 else []
-            job.write_text(source_id, fresh, senses & {"speech", "facts"})
+            kept = [] if redo else [memory for clip_id in earlier for memory in store.memories.in_clip(clip_id)]
+            job.write_text(source_id, _not_among(events, kept), senses & {"speech", "facts"})
         with store.writing():
             if redo and "speech" in senses:
                 remove_clips(store, earlier)
@@ -132,31 +97,37 @@ class Watcher:
                     if redo or "facts" not in store.sources.senses_run(clip_id):
                         store.sources.mark(clip_id, "facts", done=False)
                         job.clips += 1
-        return senses
 
-    def _perceive(
-        self, job: Job, file: File, senses: frozenset[str], size: int, digest: str, redo: bool
-    ) -> frozenset[str]:
+    def _perceive(self, job: Job, file: File, content: Content, senses: frozenset[str], redo: bool) -> frozenset[str]:
+        """Returns the senses that are now finished."""
         media = open_photo(file.path) or Recording(file.path)
         lacking = (frozenset() if media.has_sound else HEARING) | (frozenset() if media.has_picture else SIGHT)
         cues = self._subtitles(job, file) if "speech" in senses and media.kind != "photo" else []
         if senses & lacking and media.kind != "photo":
-            job.notes.append("it has no sound" if media.has_picture else "it has no picture")
+            job.notes.append("it has no audio" if media.has_picture else "it has no picture")
         active = senses - (lacking - {"speech"} if cues else lacking)
         if "faces" in active and not self._can_find_faces(job):
             senses, active = senses - {"faces"}, active - {"faces"}
         if not senses:
             return senses
-        self._models.prepare({role for sense in active for role in ROLES.get(sense, ())})
+        self._models.prepare(role for sense in active for role in ROLES.get(sense, ()))
         perceiver = Perceiver(self._models, cues)
         with (
             self._progress.task(file.path.name, media.seconds, "seconds") as advance,
-            closing(_read_ahead(media.clips(with_frames=bool(active & SIGHT)))) as clips,
+            closing(_read_ahead(media.clips(with_frames=bool(active & SIGHT)), self._progress)) as clips,
         ):
             for clip in clips:
-                source_id = job.source_id or self._register(job, file.path, media.kind, size, digest, media)
+                source_id = job.source_id or self._registry.enter(
+                    job,
+                    content,
+                    media.kind,
+                    redo=redo,
+                    first_timestamp=media.first_timestamp,
+                    recorded_at=media.recorded_at,
+                )
                 clip_id = self._store.sources.clip_id(source_id, clip.number)
-                if missing := active if redo else active - self._store.sources.senses_run(clip_id):
+                missing = active if redo else active - self._store.sources.senses_run(clip_id)
+                if missing or clip_id is None:
                     said = [(m.start, m.end) for m in self._store.memories.in_clip(clip_id) if m.sense == "speech"]
                     job.write(source_id, clip, missing, perceiver.perceive(clip, missing, said), redo=redo)
                 job.seconds = clip.end
@@ -189,52 +160,27 @@ class Watcher:
             job.notes.append("used the subtitles inside it")
         return cues
 
-    def _register(
-        self, job: Job, path: Path, kind: str, size: int, digest: str, media: Recording | Photo | None = None
-    ) -> int:
-        """The source that this content belongs to: itself, the one that it has grown from, or a new one."""
-        sources = self._store.sources
-        earlier = next((source for source in reversed(sources.named(job.name)) if source.kind == kind), None)
-        grown = (
-            earlier
-            and earlier.size
-            and earlier.size < size
-            and files.fingerprint(path, earlier.size) == earlier.fingerprint
-        )
-        first_timestamp = media.first_timestamp if media else 0
-        began_at = self._beginning(path, first_timestamp, media and media.recorded_at)
-        with self._store.writing():
-            known = sources.with_fingerprint(digest)
-            if known and known.fingerprint == digest:
-                job.source_id = known.id
-            else:
-                if earlier and grown:
-                    job.source_id = earlier.id
-                    if media:  # Its last clip ended where the file did, not at a pause.
-                        remove_clips(self._store, sources.clip_ids(earlier.id)[-1:])
-                elif earlier and kind == "transcript" and not self._redo:
-                    job.source_id = earlier.id
-                    job.notes.append("it has changed, and only new lines are added; --redo replaces the old ones")
-                else:
-                    job.source_id = sources.add(job.name, kind, began_at, first_timestamp)
-                    if earlier and not self._redo:
-                        job.notes.append("another recording had this path; its memories are kept, unless you --redo")
-                sources.set_content(job.source_id, size, digest)
-        self._met.add(job.source_id)
-        return job.source_id
 
-    def _beginning(self, path: Path, first_timestamp: float, recorded_at: float | None) -> float:
-        if first_timestamp > 2:
-            for part in self._store.sources.ending_at(first_timestamp, CONTINUATION_SECONDS):
-                if Path(part.name).parent == path.parent and (self._at is None or part.id in self._met):
-                    return part.began_at + first_timestamp - part.first_timestamp
-        return next(time for time in (self._at, recorded_at, path.stat().st_mtime) if time is not None)
+def _not_among(events: list[Event], stored: list[StoredMemory]) -> list[Event]:
+    """A transcript that was edited, extended or broken off adds only the lines that are new."""
+    unmatched = Counter((memory.text, memory.start) for memory in stored if memory.sense)
+    fresh = []
+    for event in events:
+        unmatched[event.text, event.start] -= 1
+        if unmatched[event.text, event.start] < 0:
+            fresh.append(event)
+    return fresh
 
 
-def _read_ahead(clips: Iterator[Clip]) -> Iterator[Clip]:
+def _read_ahead(clips: Iterator[Clip], progress: Progress) -> Generator[Clip, None, None]:
     """Decode the next clip while this one is perceived."""
+
+    def decode() -> Clip | None:
+        with progress.timed("decode"):
+            return next(clips, None)
+
     with ThreadPoolExecutor(1) as decoder:
-        coming = decoder.submit(next, clips, None)
+        coming = decoder.submit(decode)
         while clip := coming.result():
-            coming = decoder.submit(next, clips, None)
+            coming = decoder.submit(decode)
             yield clip

@@ -123,4 +123,4 @@ class Writer:
 
 
 def _is_placeholder(tag: str) -> bool:
-    return len(tag) == 1 and tag.isascii() or tag[-1].isdigit() or tag.casefold().startswith(("speaker", "unknown"))
+    return (len(tag) == 1 and tag.isascii()) or tag[-1].isdigit() or tag.casefold().startswith(("speaker", "unknown"))

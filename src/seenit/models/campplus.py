@@ -8,7 +8,8 @@ from seenit.models.runtime import Setup, onnx_session
 
 
 class CamPlusPlus:
-    threshold = 0.45
+    # Different speakers reached 0.42 on read speech and 0.47 over shared music; one speaker rarely fell under 0.53.
+    threshold = 0.5
 
     def __init__(self, setup: Setup) -> None:
         self._session = onnx_session(setup)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -19,7 +20,7 @@ class Flan:
     def __init__(self, setup: Setup) -> None:
         options = ctranslate2_options(setup.device)
         self._model = ctranslate2.Translator(str(setup.path), intra_threads=THREADS, **options)
-        self._tokenizer = Tokenizer.from_file(str(setup.path / "tokenizer.json"))
+        self._tokenizer: Any = Tokenizer.from_file(str(setup.path / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True
@@ -45,11 +46,6 @@ class Flan:
         )
         logits = [np.array(result.logits[0][0].to_device(ctranslate2.Device.cpu)) for result in results]
         return [1 / (1 + math.exp(row[other] - row[one])) for row in logits]
-
-    def likelihood(self, prompts: Sequence[str], reply: str) -> list[float]:
-        target = self._tokens([reply])[0][:-1]
-        results = self._model.score_batch(self._tokens(prompts), [target] * len(prompts), **_BATCH)
-        return [sum(result.log_probs) / len(result.log_probs) for result in results]
 
     def _tokens(self, texts: Sequence[str]) -> list[list[str]]:
         encodings = self._tokenizer.encode_batch(list(texts))

@@ -100,10 +100,5 @@ class LanguageModel(Protocol):
         """For each prompt, the probability that the reply is the first word rather than the second."""
 
 
-class Reader(LanguageModel, Protocol):
-    def likelihood(self, prompts: Sequence[str], reply: str) -> list[float]:
-        """The mean log-probability of this reply's tokens after each prompt."""
-
-
 class ChatModel(Protocol):
     def chat(self, messages: list[dict[str, Any]], tools: list[dict[str, Any]]) -> Reply: ...

@@ -14,6 +14,7 @@ _IMAGENET_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
 
 
 class DinoFace:
+    # On 240 LFW photos no two people scored over 0.88. It knows a face again only in much the same light and pose.
     threshold = 0.9
 
     def __init__(self, setup: Setup) -> None:

@@ -9,8 +9,8 @@ import torch
 from tokenizers import Tokenizer
 
 from seenit.arrays import Picture
-from seenit.prompting import prompt
 from seenit.models.runtime import Setup, torch_model
+from seenit.prompting import prompt
 
 _MAX_TOKENS = 28
 # The model starts with what it sees and goes on to guess, so a caption ends at the first break after this many words.

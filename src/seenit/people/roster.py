@@ -24,7 +24,10 @@ class Roster:
         self._store = store
         self._presence = store.entities.presence(before)
         self._kinds = {entity: kind for entity, kind, _, _ in self._presence}
-        self._person_of = united(self._kinds, links(store.entities.vote_tallies(before), self._kinds))
+        seconds: dict[int, float] = defaultdict(float)
+        for entity, _, _, present in self._presence:
+            seconds[entity] += present
+        self._person_of = united(self._kinds, links(store.entities.vote_tallies(before), self._kinds, seconds))
         votes: dict[int, Counter[str]] = defaultdict(Counter)
         for entity, name, weight in store.entities.name_tallies(before):
             votes[self.person_of(entity)][name] += weight  # type: ignore[assignment]
@@ -73,14 +76,13 @@ class Roster:
         found: set[int] = set()
         position = 0
         while position < len(words):
-            length = 1
             for length in (4, 3, 2, 1):
                 phrase = " ".join(words[position : position + length])
                 # Where capitals are in use, "will" and "may" are not Will and May.
-                if (length > 1 and " " in phrase) or not phrase.islower() or text.islower():
-                    if people := self._aliases.get(phrase.casefold()):
-                        found |= people
-                        break
+                may_be_a_name = " " in phrase or not phrase.islower() or text.islower()
+                if may_be_a_name and (people := self._aliases.get(phrase.casefold())):
+                    found |= people
+                    break
             position += length
         return found
 
@@ -100,17 +102,23 @@ class Roster:
         return {alias: whole.get(alias, set()) | parts.get(alias, set()) for alias in {*whole, *parts}}
 
 
-def links(tallies: list[tuple[int, int, float]], kinds: Mapping[int, str]) -> Iterator[tuple[int, int]]:
-    """A voice and a face are linked when each is the other's clear favourite. A tag needs only to be the voice's."""
+def links(
+    tallies: list[tuple[int, int, float]], kinds: Mapping[int, str], seconds: Mapping[int, float]
+) -> Iterator[tuple[int, int]]:
+    """A voice is linked to its clear favourite among tags, and among faces if the face bears it out.
+
+    It does if the voice is its favourite too, or if it was seen talking for most of the time that the voice was
+    heard. The second joins a voice that the model took for two, and not a narrator who spoke over the face.
+    """
     ballots: dict[tuple[int, str | None], list[float]] = defaultdict(lambda: [0])
     for voice, other, weight in tallies:
         ballots[voice, kinds.get(other)].append(weight)
         ballots[other, "voice"].append(weight)
-    runner_up = {ballot: sorted(weights)[-2] for ballot, weights in ballots.items()}
+    needed = {ballot: max(LEAST_VOTES, CLEAR_LEAD * sorted(weights)[-2]) for ballot, weights in ballots.items()}
     for voice, other, weight in tallies:
         kind = kinds.get(other)
-        rival = max(runner_up[voice, kind], runner_up[other, "voice"] if kind == "face" else 0)
-        if kind and weight >= max(LEAST_VOTES, CLEAR_LEAD * rival):
+        borne_out = kind == "tag" or weight >= min(needed[other, "voice"], seconds[voice] / 2)
+        if kind and borne_out and weight >= needed[voice, kind]:
             yield voice, other
 
 

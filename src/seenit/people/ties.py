@@ -4,7 +4,6 @@ Ties are made from stored observations alone, so they come out the same in whate
 """
 
 from collections import defaultdict
-from statistics import median
 
 from seenit.media.clips import FRAME_SECONDS
 from seenit.observations import Pose
@@ -12,9 +11,9 @@ from seenit.store import Store
 from seenit.store.memories import StoredMemory
 from seenit.store.sightings import StoredSighting
 
-# The median movement of a mouth between frames, as a share of the face's height, from which it is talking.
-# Interviewees measured 0.006 to 0.017, and faces at rest up to 0.003.
-TALKING_MOTION = 0.004
+# A mouth is talking when in a quarter of the frames it moves by this share of the face's height.
+# Speakers in broadcasts measured 0.008 to 0.046, and silent faces mostly under 0.004.
+TALKING_MOTION = 0.005
 # A face this high, as a share of the frame, gets a full vote. A smaller one may be chatting in the background.
 FULL_VOTE_SIZE = 0.25
 # In profile a mouth cannot be told from its background.
@@ -53,7 +52,7 @@ def talking_faces(voice: StoredSighting, faces: list[StoredSighting]) -> dict[in
     for face in faces:
         poses = [pose for pose in face.poses if voice.start <= pose.time <= voice.end]
         motions = [pose.mouth_motion for pose in poses if pose.mouth_motion is not None]
-        if motions and median(motions) >= TALKING_MOTION:
+        if motions and sorted(motions)[len(motions) * 3 // 4] >= TALKING_MOTION:
             for pose in poses:
                 frames[pose.time][face.id] = pose
     votes: dict[int, float] = defaultdict(float)

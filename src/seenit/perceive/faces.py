@@ -13,7 +13,7 @@ from seenit.observations import Pose, Sighting
 from seenit.perceive.tracking import Look, follow
 
 # Heights in pixels. Under the first a face says nothing about who it is; from the second it can found a person.
-SMALLEST_FACE, CLEAR_FACE = 48, 64
+SMALLEST_FACE, CLEAR_FACE = 40, 52
 CLEAR_SCORE = 0.85
 CLEAR_FRONTNESS = 0.45
 # Faces out of focus all look alike to a model. The first drops a face; from the second it can found a person.
@@ -47,7 +47,8 @@ def sightings(finder: FaceFinder, embedder: Callable[[], FaceEmbedder], shot: Se
                 "face",
                 start,
                 end + (FRAME_SECONDS if len(shot) > 1 else 0),
-                unit(np.mean([unit(embedder().embed(crop)) for crop in crops], axis=0)),
+                # Left unscaled, so that a dot product with it is still the mean cosine of single crops.
+                np.mean([unit(embedder().embed(crop)) for crop in crops], axis=0),
                 clear=bool(good) and _sharpness(crops[0]) >= CLEAR_SHARPNESS,
                 sample=to_jpeg(crops[0]),
                 extra={"poses": [_pose(look) for look in track]},
@@ -106,7 +107,7 @@ def _aligned(finder: FaceFinder, look: Look) -> Picture:
         matrix = np.hstack([np.eye(2), FACE_CROP / 2 - landmarks[:1].T])
     if (scale := float(np.hypot(*matrix[0, :2]))) < 0.7:  # Warping alone would alias a large face.
         picture = np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
-        matrix[:, :2] /= scale
+        matrix = matrix / [scale, scale, 1]
     return np.asarray(cv2.warpAffine(picture, matrix, (FACE_CROP, FACE_CROP), borderMode=cv2.BORDER_REPLICATE))
 
 

@@ -37,15 +37,17 @@ def follow(finder: FaceFinder, shot: Sequence[Frame]) -> list[list[Look]]:
     tracks: list[list[Look]] = []
     faces: list[Face] = []
     thorough_at = -np.inf
-    examined: tuple[Frame, Picture] | None = None
+    examined: Frame | None = None
+    picture: Picture | None = None
     for frame in shot:
-        if examined and is_still(examined[0], frame):
-            before = picture = examined[1]
-        else:
-            picture = frame.render(THOROUGH_SIDE)
-            before, examined = examined[1] if examined else picture, (frame, picture)
+        # A still frame has the same faces, but a mouth is too small to show on a thumbnail.
+        still = examined is not None and is_still(examined, frame)
+        if still and not faces:
+            continue
+        before, picture = picture, frame.render(THOROUGH_SIDE)
+        if not still:
             thorough = frame.time - thorough_at >= THOROUGH_EVERY_SECONDS - 0.01
-            thorough_at = frame.time if thorough else thorough_at
+            examined, thorough_at = frame, frame.time if thorough else thorough_at
             faces = [] if is_blank(frame) else _find(finder, picture if thorough else shrink(picture, QUICK_SIDE))
         live = [track for track in tracks if frame.time - track[-1].frame.time <= LOST_AFTER_SECONDS]
         for face in faces:
@@ -59,7 +61,7 @@ def follow(finder: FaceFinder, shot: Sequence[Frame]) -> list[list[Look]]:
 
 
 def _find(finder: FaceFinder, picture: Picture) -> list[Face]:
-    height = len(picture)
+    height = np.float32(len(picture))
     return [Face(face.box / height, face.landmarks / height, face.score) for face in finder.find(picture)]
 
 
@@ -69,9 +71,9 @@ def _overlap(one: Floats, other: Floats) -> float:
     return float(shared / (one[2:].prod() + other[2:].prod() - shared + 1e-9))
 
 
-def _mouth_motion(before: Picture, now: Picture, face: Face) -> float:
+def _mouth_motion(before: Picture | None, now: Picture, face: Face) -> float:
     """How far the mouth and chin moved up or down, less the movement of the whole head."""
-    if before is now or before.shape != now.shape:
+    if before is None or before.shape != now.shape:
         return 0
     left, top, width, height = face.box * len(now)
     side, centre = max(2, round(height * 1.2)), (float(left + width / 2), float(top + height / 2))

@@ -14,7 +14,7 @@ from seenit.observations import Sighting
 from seenit.perceive.speech import Span
 
 SHORTEST_PHRASE_SECONDS = 0.5
-CLEAR_TURN_SECONDS = 1.2
+CLEAR_TURN_SECONDS = 1.0
 SAMPLE_SECONDS = 10
 # Without a transcript, speech is compared in pieces of at most this length.
 PIECE_SECONDS = 3.5

@@ -17,7 +17,7 @@ from seenit.store import Store
 from seenit.store.memories import Scope
 
 MAX_QUERY = 2000
-# Scores are in standard deviations of the memories in view. The weights were chosen on LoCoMo's first two conversations.
+# Scores are in standard deviations of the memories in view. Chosen on LoCoMo's first two conversations.
 KEYWORD_WEIGHT = 0.6
 PERSON_BONUS = 2.0
 NEIGHBOUR_SHARE = 0.4
@@ -36,14 +36,14 @@ class Searcher:
         hits = _without_repeats(self._ranked(view, query, max(CANDIDATES, 2 * k), people))
         if deep and hits:
             hits = hits[: max(k, RERANKED)]
-            odds = self.relevance(view, query, hits)
+            odds = self.relevance(query, [view.passage(hit) for hit in hits])
             hits = [replace(hit, score=round((hit.score or 0) + more, 4)) for hit, more in zip(hits, odds, strict=True)]
         return sorted(hits, key=lambda hit: -(hit.score or 0))[:k]
 
     def search_clip(
         self, view: View, query: str, k: int, *, deep: bool = False, people: set[int] | None = None
     ) -> list[Hit]:
-        """The events and facts of the best clips, clip by clip. Each hit has its clip's score: that of its best node."""
+        """The events and facts of the best clips, clip by clip. A hit's score is that of its clip's best node."""
         best = {hit.id: hit.score or 0 for hit in self.search_node(view, query, RERANKED * k, deep=deep, people=people)}
         clips: dict[int, float] = {}
         for memory in sorted(self._store.memories.get(best), key=lambda memory: -best[memory.id]):
@@ -54,14 +54,17 @@ class Searcher:
             hits += view.hits(memories, {memory.id: score for memory in memories})
         return hits
 
-    def with_sources(self, view: View, hit: Hit) -> list[Hit]:
-        """A hit and, if it is a fact, the events that it cites."""
-        return [hit, *view.hits(self._store.memories.get(self._store.memories.cited_by(hit.id)))]
+    def cited_by(self, view: View, fact: Hit) -> list[Hit]:
+        return view.hits(self._store.memories.get(self._store.memories.cited_by(fact.id), view.scope))
 
-    def relevance(self, view: View, query: str, hits: list[Hit]) -> list[float]:
-        """The reranker's log-odds that each hit answers the query."""
+    def following(self, view: View, event: Hit) -> list[Hit]:
+        """What was said next, if anything."""
+        return view.hits(self._store.memories.get(self._store.memories.next_after(event.id), view.scope))[:1]
+
+    def relevance(self, query: str, passages: list[str]) -> list[float]:
+        """The reranker's log-odds that each passage answers the query."""
         with self._models.running("reranker"):
-            return self._models["reranker"].score(query, [view.passage(hit) for hit in hits]) if hits else []
+            return self._models["reranker"].score(query, passages) if passages else []
 
     def _ranked(self, view: View, query: str, count: int, people: set[int] | None) -> list[Hit]:
         check_query(query)

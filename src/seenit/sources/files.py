@@ -12,7 +12,8 @@ from seenit.errors import InputError
 from seenit.paths import StrPath, absolute
 
 SUBTITLE_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
-TRANSCRIPT_SUFFIXES = (*SUBTITLE_SUFFIXES, ".jsonl", ".ndjson")
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+TRANSCRIPT_SUFFIXES = SUBTITLE_SUFFIXES + JSON_LINES_SUFFIXES
 _RECORDINGS = """3g2 3gp asf avi dv flv gif m2ts m2v m4v mkv mod mov mp4 mpeg mpg mts mxf ogv ts vob webm wmv
     aac ac3 aif aiff amr ape au caf flac m4a m4b mka mp2 mp3 oga ogg opus wav wma wv"""
 _PHOTOS = "avif bmp heic heif jfif jpeg jpg png ppm tif tiff webp"

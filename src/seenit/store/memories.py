@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal
 
 from seenit.observations import SPEAKER, Event, Fact
@@ -43,6 +44,9 @@ class Scope:
     sources: frozenset[int] | None = None
     after: float | None = None
     before: float | None = None
+
+
+EVERYTHING = Scope()
 
 
 class Memories:
@@ -93,7 +97,7 @@ class Memories:
                ) ORDER BY at, id""",
             clip_id,
         )
-        for (earlier, _, _), (later, at, later_clip) in zip(said, said[1:], strict=False):
+        for (earlier, _, _), (later, at, later_clip) in pairwise(said):
             if later_clip == clip_id:
                 self.add_edge(earlier, later, "next", at)
 
@@ -105,16 +109,14 @@ class Memories:
         """Remove a clip's events of one sense, or with None its facts."""
         self._db.run("DELETE FROM memories WHERE clip_id = ? AND sense IS ?", clip_id, sense)
 
-    def get(self, ids: Iterable[int]) -> list[StoredMemory]:
-        return self._where(f"memories.id IN {LIST}", listed(ids))
+    def get(self, ids: Iterable[int], scope: Scope = EVERYTHING) -> list[StoredMemory]:
+        return self._where(scope, f"memories.id IN {LIST}", listed(ids))
 
-    def in_clip(self, clip_id: int | None, scope: Scope | None = None) -> list[StoredMemory]:
-        condition, values = _condition(scope or Scope())
-        return self._where(f"clip_id = ? AND {condition}", clip_id, *values)
+    def in_clip(self, clip_id: int | None, scope: Scope = EVERYTHING) -> list[StoredMemory]:
+        return self._where(scope, "clip_id = ?", clip_id)
 
     def events(self, scope: Scope) -> list[StoredMemory]:
-        condition, values = _condition(scope)
-        return self._where(f"memories.kind = 'episodic' AND {condition}", *values)
+        return self._where(scope, "memories.kind = 'episodic'")
 
     def ids(self, scope: Scope) -> list[int]:
         condition, values = _condition(scope)
@@ -129,6 +131,9 @@ class Memories:
             wanted,
             wanted,
         )
+
+    def next_after(self, event_id: int) -> list[int]:
+        return self._db.column("SELECT to_id FROM edges WHERE from_id = ? AND kind = 'next'", event_id)
 
     def cited_by(self, fact_id: int) -> list[int]:
         return self._db.column("SELECT from_id FROM edges WHERE to_id = ? AND kind = 'supports'", fact_id)
@@ -169,13 +174,15 @@ class Memories:
         self._db.insert("memory_terms", rowid=memory_id, terms=" ".join(terms(text)))
         return memory_id
 
-    def _where(self, condition: str, *values: Any) -> list[StoredMemory]:
+    def _where(self, scope: Scope, condition: str, *values: Any) -> list[StoredMemory]:
+        in_scope, limits = _condition(scope)
         rows = self._db.run(
             f"""SELECT memories.id, memories.kind, sense, text, clip_id, name, memories.start, memories.end, at,
                        (SELECT min(at) FROM edges WHERE to_id = memories.id AND edges.kind = 'supersedes'), ref, extra
                 FROM memories JOIN clips ON clips.id = clip_id JOIN sources ON sources.id = source_id
-                WHERE {condition} ORDER BY at, memories.id""",
+                WHERE {condition} AND {in_scope} ORDER BY at, memories.id""",
             *values,
+            *limits,
         )
         return [StoredMemory(*row[:-2], *map(json.loads, row[-2:])) for row in rows]
 

@@ -1,0 +1,27 @@
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import answers, commands, identity, recall, speech, watch
+from benchmarks.common import Bench
+
+PARTS = {
+    "watch": watch.run,
+    "commands": commands.run,
+    "answers": answers.run,
+    "speech": speech.run,
+    "identity": identity.run,
+    "recall": recall.run,
+}
+
+shared, *chosen = sys.argv[1:]
+if not Path(shared, "data").is_dir():
+    sys.exit(f"{shared}/data is missing; docs/benchmarks.md lists what it holds")
+if unknown := set(chosen) - set(PARTS):
+    sys.exit(f"no benchmark called {', '.join(unknown)}; choose from {', '.join(PARTS)}")
+with tempfile.TemporaryDirectory() as scratch:
+    bench = Bench(Path(shared).resolve(), Path(scratch))
+    bench.seenit("doctor", "--download")
+    for name in chosen or PARTS:
+        print(f"\n== {name}: {PARTS[name].__doc__}", flush=True)
+        PARTS[name](bench)
