@@ -24,7 +24,7 @@ _TOOLS = [
     {"type": "function", "function": {"name": name, "description": description, "parameters": _PARAMETERS}}
     for name, description in DESCRIPTIONS.items()
 ]
-_CITATION = re.compile(r" ?\[(\d{1,18}(?:, ?\d{1,18})*)\]")
+_CITATION = re.compile(r",? ?\[(\d{1,18}(?:, ?\d{1,18})*)\]")
 _UNKNOWN = re.compile(r"\W*(unknown\W*)?", re.IGNORECASE)
 
 

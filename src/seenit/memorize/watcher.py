@@ -55,7 +55,8 @@ class Watcher:
             )
         except (InputError, ModelError, SetupError) as failure:
             error = str(failure)
-        if job.source_id is not None and "facts" in self._senses:
+        # New speech replaces the facts drawn from the old, so those are drawn again even if they were not asked for.
+        if job.source_id is not None and "facts" in self._senses | self._store.sources.get(job.source_id).finished:
             job.conclude(job.source_id)
         return job.report(error)
 

@@ -7,7 +7,6 @@ import sys
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 # PyTorch and CTranslate2 each ship an OpenMP runtime, and Intel's aborts when it meets a second copy.
 os.environ.setdefault("KMP_DUPLICATE_LIB_OK", "TRUE")
 # Models run side by side, so a thread that has no work should give its core up instead of spinning.

@@ -139,7 +139,7 @@ def _download(choice: Choice, progress: Progress) -> Path:
         with suppress(OSError):
             _refusal(choice).parent.mkdir(parents=True, exist_ok=True)
             _refusal(choice).touch()
-        cause = str(error.__cause__ or error).strip().partition("\n")[0]
+        cause = str(error.__cause__ or error).strip().partition("\n")[0].removesuffix(": None.")
         raise SetupError(
             f"cannot download {choice.model} ({cause}); check the connection, or set HF_ENDPOINT to a mirror"
         ) from error

@@ -62,6 +62,7 @@ def torch_model(loader: str, setup: Setup, *, fastest: bool = False, **overrides
     import transformers
 
     transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
     on_gpu = setup.device == "cuda" or (setup.device == "auto" and torch.cuda.is_available())
     native = torch.cuda.is_bf16_supported() if on_gpu else torch.cpu._is_avx512_bf16_supported()
     dtype = torch.bfloat16 if fastest and native else torch.float32

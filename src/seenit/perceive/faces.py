@@ -107,7 +107,7 @@ def _aligned(finder: FaceFinder, look: Look) -> Picture:
         matrix = np.hstack([np.eye(2), FACE_CROP / 2 - landmarks[:1].T])
     if (scale := float(np.hypot(*matrix[0, :2]))) < 0.7:  # Warping alone would alias a large face.
         picture = np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
-        matrix = matrix / [scale, scale, 1]
+        matrix[:, :2] = matrix[:, :2] / scale
     return np.asarray(cv2.warpAffine(picture, matrix, (FACE_CROP, FACE_CROP), borderMode=cv2.BORDER_REPLICATE))
 
 

@@ -11,14 +11,14 @@ import numpy as np
 from seenit.media.clips import Clip, Frame
 from seenit.models.protocols import Line, ScreenReader
 from seenit.observations import Event
-from seenit.perceive.shots import is_blank, is_still
+from seenit.perceive.shots import VISIBLE_STEP, is_blank
 from seenit.words import terms
 
 EDGE_SIDE = 480
 # The step in brightness, out of 255, across the stroke of a legible letter.
 STROKE_CONTRAST = 70
 # New resting strokes, as a share of the frame, that call for a reading: about one short word of a caption.
-NEW_STROKES = 0.001
+NEW_STROKES = 0.0006
 LEAST_GAP_SECONDS = 1.0
 # A shorter shot is a transition or a blur.
 LEAST_FRAMES = 4
@@ -33,8 +33,8 @@ class Screen:
     """Follows one source, so that text is recorded once however many clips it stays for."""
 
     def __init__(self) -> None:
-        self._read_frame: Frame | None = None
-        self._known = np.zeros(0, bool)
+        self._read: np.ndarray | None = None
+        self._read_at = 0.0
         self._last_lines: set[str] = set()
         self._seen_at: dict[str, float] = {}
 
@@ -60,23 +60,23 @@ class Screen:
         return events
 
     def _worth_reading(self, shot: list[Frame]) -> Iterator[Frame]:
-        before: tuple[Frame, np.ndarray] | None = None
+        before: np.ndarray | None = None
         opening = True
         for frame in shot:
-            if is_blank(frame) or (
-                before and not opening and before[0] is self._read_frame and is_still(before[0], frame)
-            ):
+            if is_blank(frame):
                 continue
-            strokes = _strokes(frame)
-            waited = frame.time - self._read_frame.time if self._read_frame else np.inf
-            known = self._known if self._known.shape == strokes.shape else np.zeros_like(strokes)
-            resting = strokes & before[1] if before and before[1].shape == strokes.shape else np.zeros_like(strokes)
-            before = frame, strokes
-            fresh = (resting if waited < MOVING_GAP_SECONDS else strokes) & ~known
-            if self._read_frame is None or ((opening or waited >= LEAST_GAP_SECONDS) and fresh.mean() >= NEW_STROKES):
-                self._read_frame, opening = frame, False
-                self._known = cv2.dilate(strokes.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
+            grey = cv2.cvtColor(frame.render(EDGE_SIDE), cv2.COLOR_RGB2GRAY)
+            waited = frame.time - self._read_at
+            if self._read is None or ((opening or waited >= LEAST_GAP_SECONDS) and self._is_new(grey, before, waited)):
+                self._read, self._read_at, opening = grey, frame.time, False
                 yield frame
+            before = grey
+
+    def _is_new(self, grey: np.ndarray, before: np.ndarray | None, waited: float) -> bool:
+        new = _differs(grey, self._read)
+        if waited < MOVING_GAP_SECONDS:
+            new &= ~_differs(grey, before)
+        return bool(new.mean() >= NEW_STROKES and (new & _strokes(grey)).mean() >= NEW_STROKES)
 
     def _has_news(self, lines: list[Line], time: float) -> bool:
         keys = {_key(line.text) for line in lines}
@@ -94,9 +94,14 @@ def _among(key: str, known: Iterable[str]) -> bool:
     )
 
 
-def _strokes(frame: Frame) -> np.ndarray:
+def _differs(grey: np.ndarray, other: np.ndarray | None) -> np.ndarray:
+    if other is None or other.shape != grey.shape:
+        return np.ones(grey.shape, bool)
+    return cv2.absdiff(grey, other) > VISIBLE_STEP
+
+
+def _strokes(grey: np.ndarray) -> np.ndarray:
     """Thin marks, lighter or darker than their surroundings, that stand close together as letters do."""
-    grey = cv2.cvtColor(frame.render(EDGE_SIDE), cv2.COLOR_RGB2GRAY)
     across = np.ones((1, 7), np.uint8)
     thin = cv2.max(cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, across), cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, across))
     marks = (thin > STROKE_CONTRAST).astype(np.float32)

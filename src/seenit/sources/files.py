@@ -104,7 +104,7 @@ def _with_subtitles(paths: list[Path]) -> list[File]:
 def _subtitles_by_stem(paths: Iterable[Path]) -> dict[Path, Path]:
     """talk.srt belongs to talk.mp4, and failing that so does talk.en.srt."""
     subtitles = sorted((path for path in paths if path.suffix.lower() in SUBTITLE_SUFFIXES), reverse=True)
-    in_a_language = [path for path in subtitles if re.search(r"\w\.[a-z]{2,3}(-\w+)?$", path.stem)]
+    in_a_language = [path for path in subtitles if re.search(r".\.[a-z]{2,3}(-\w+)?$", path.stem)]
     return {path.with_suffix("").with_suffix(""): path for path in in_a_language} | {
         path.with_suffix(""): path for path in subtitles
     }

@@ -1,0 +1,192 @@
+"""Scripted models, and real video files that they can perceive.
+
+A line of speech is a tone, whose pitch says which line it is. A face is a coloured square with a mouth.
+"""
+
+import re
+import zlib
+from collections import Counter
+
+import cv2
+import numpy as np
+
+from seenit.arrays import SAMPLE_RATE
+from seenit.media.encode import write_video
+from seenit.models.protocols import Face, Line, Word
+from seenit.words import terms
+
+LINES = [
+    ("nora", "My name is Nora."),
+    ("nora", "I keep bees on the roof."),
+    ("ben", "I repair old clocks."),
+    ("ben", "Good morning to you."),
+    ("narrator", "The valley floods every spring."),
+]
+NORA_HELLO, NORA_BEES, BEN_CLOCKS, BEN_MORNING, NARRATOR = range(len(LINES))
+COLOURS = {"red": 0, "green": 1, "blue": 2}
+RATE = 10
+calls = Counter()
+
+CONFIG = "".join(
+    f'[models.{role}]\nmodel = "tests.scripted:{name}"\n'
+    for role, name in {
+        "activity": "Loudness",
+        "speech": "Tones",
+        "voices": "ToneVoices",
+        "face_finder": "Squares",
+        "faces": "Colours",
+        "scenes": "ColourCaptions",
+        "screen": "WhiteText",
+        "names": "KnownNames",
+        "facts": "Rewriter",
+        "text": "BagOfWords",
+        "reranker": "Overlap",
+        "answers": "LastWord",
+    }.items()
+)
+
+
+def film(path, *shots, seconds=3, sound=True):
+    """Each shot is (line or None, "red" or "red silent" or "red captioned" or None)."""
+    pictures, sounds = [], []
+    for line, face in shots:
+        time = np.arange(seconds * SAMPLE_RATE) / SAMPLE_RATE
+        tone = 0 * time if line is None else 0.3 * np.sin(2 * np.pi * (400 + 200 * line) * time)
+        sounds.append(tone * ((time > 0.3) & (time < seconds - 0.3)))
+        pictures += [_picture(face, number) for number in range(seconds * RATE)]
+    write_video(path, pictures, RATE, np.concatenate(sounds).astype(np.float32) if sound else None)
+    return path
+
+
+def _picture(face, number):
+    picture = np.zeros((240, 320, 3), np.uint8)
+    if face:
+        colour, *manner = face.split()
+        channel = COLOURS[colour]
+        picture[:] = 30 + 25 * channel
+        skin = np.random.default_rng(0).integers(130, 255, (15, 15), np.uint8).repeat(8, 0).repeat(8, 1)
+        if "silent" not in manner:
+            skin[72:] = np.roll(skin[72:], 4 * (number // 2 % 2), axis=0)
+        picture[40:160, 100:220] = 0
+        picture[40:160, 100:220, channel] = skin
+        if "captioned" in manner:
+            cv2.putText(picture, "BEN OKRI", (60, 210), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (255, 255, 255), 1)
+    return picture
+
+
+def _line(sound):
+    pitch = np.abs(np.fft.rfft(sound)).argmax() * SAMPLE_RATE / len(sound)
+    return LINES[round((pitch - 400) / 200)]
+
+
+class Loudness:
+    def spans(self, sound):
+        loud = np.abs(sound[: len(sound) // 800 * 800]).reshape(-1, 800).max(axis=1) > 0.1
+        edges = np.flatnonzero(np.diff(np.r_[False, loud, False])) * 800 / SAMPLE_RATE
+        return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+class Tones:
+    def transcribe(self, sound):
+        calls["speech"] += 1
+        heard = []
+        for start, end in Loudness().spans(sound):
+            words = _line(sound[int(start * SAMPLE_RATE) : int(end * SAMPLE_RATE)])[1].split()
+            times = np.linspace(start, end, len(words) + 1)
+            heard += [Word(f" {word}", times[i], times[i + 1], "en") for i, word in enumerate(words)]
+        return heard
+
+
+class ToneVoices:
+    threshold = 0.5
+
+    def embed(self, sound):
+        return np.array([_line(sound)[0] == name for name in ("nora", "ben", "narrator")], np.float32)
+
+
+class OneVoice:
+    """Takes everyone for the same person."""
+
+    threshold = 0.5
+
+    def embed(self, sound):
+        return np.ones(5, np.float32)
+
+
+class Squares:
+    def find(self, picture):
+        coloured = np.ptp(picture, axis=2) > 90
+        boxes = cv2.connectedComponentsWithStats(coloured.astype(np.uint8))[2][1:, :4].astype(np.float32)
+        points = np.array([[0.3, 0.35], [0.7, 0.35], [0.5, 0.55], [0.35, 0.75], [0.65, 0.75]], np.float32)
+        return [Face(box, box[:2] + points * box[2:], 0.95) for box in boxes if box[2:].min() > 20]
+
+
+class Colours:
+    threshold = 0.9
+
+    def embed(self, crop):
+        return crop[90:130, 90:130].mean(axis=(0, 1)).astype(np.float32)
+
+
+class ColourCaptions:
+    def describe(self, pictures):
+        calls["scenes"] += len(pictures)
+        return [f"A woman in a {list(COLOURS)[picture.mean(axis=(0, 1)).argmax()]} coat." for picture in pictures]
+
+
+class WhiteText:
+    def read(self, picture):
+        return [Line("BEN OKRI", 0.8)] if (picture.min(axis=2) > 180).any() else []
+
+
+class KnownNames:
+    def find(self, text):
+        return [match.span() for match in re.finditer(r"Nora|Ben Okri", text)]
+
+
+class Rewriter:
+    """Turns "I keep bees" into "Alex does keep bees", and believes everything."""
+
+    broken = False
+
+    def reads(self, text):
+        return text.isascii()
+
+    def complete(self, prompts):
+        if Rewriter.broken:
+            raise RuntimeError("out of order")
+        return [re.sub(r"^(\w+): I ", r"\1 does ", prompt.split("\n")[0]) for prompt in prompts]
+
+    def prefers(self, prompts, first, second):
+        return [1.0] * len(prompts)
+
+
+class BagOfWords:
+    width = 256
+
+    def embed(self, texts, *, query=False):
+        vectors = np.zeros((len(texts), self.width), np.float32)
+        for row, text in zip(vectors, texts, strict=True):
+            for term in terms(text):
+                row[zlib.crc32(term.encode()) % self.width] += 1
+        return vectors
+
+
+class WiderBagOfWords(BagOfWords):
+    width = 300
+
+
+class Overlap:
+    def score(self, query, passages):
+        wanted = {term for term in terms(query) if len(term) > 3}
+        return [-11.0 + 11 * len(wanted.intersection(terms(passage))) for passage in passages]
+
+
+class LastWord(Rewriter):
+    """Answers with the last word that it was given to read, and finds "coat" the subject of every question."""
+
+    def complete(self, prompts):
+        return ["coat" if "question about" in prompt else terms(prompt.split("\n\n")[1])[-1] for prompt in prompts]
+
+    def prefers(self, prompts, first, second):
+        return [float("woman" in prompt if first == "person" else "never" not in prompt) for prompt in prompts]

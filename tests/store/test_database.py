@@ -1,0 +1,69 @@
+import sqlite3
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from seenit import Memory, StoreError
+from seenit.store import database
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes")
+def test_only_the_owner_can_read_a_memory(memory):
+    memory.remember([{"text": "A secret."}], facts=False)
+    assert [path.stat().st_mode & 0o777 for path in memory.path.parent.glob("memory.db*")] == [0o600] * 3
+
+
+def test_other_files_are_refused_untouched(tmp_path):
+    (tmp_path / "text").write_text("Dear diary, " * 100)
+    sql(tmp_path / "other", "CREATE TABLE recipes (name)")
+    Memory(tmp_path / "newer").close()
+    sql(tmp_path / "newer", "PRAGMA user_version = 999")
+    for name, cause in {"text": "not a database", "other": "not a seenit memory", "newer": "newer seenit"}.items():
+        before = (tmp_path / name).read_bytes()
+        with pytest.raises(StoreError, match=f"{name}: .*{cause}"):
+            Memory(tmp_path / name)
+        assert (tmp_path / name).read_bytes() == before
+
+
+def test_a_later_migration_runs_whole_or_not_at_all(memory, tmp_path, monkeypatch):
+    memory.remember([{"text": "Kept."}], facts=False)
+    (scripts := tmp_path / "migrations").mkdir()
+    (scripts / "001.sql").write_text("THIS HAS RUN ALREADY;\n")
+    (scripts / "002.sql").write_text("CREATE TABLE moods (name);\nNOT SQL;\n")
+    monkeypatch.setattr(database, "MIGRATIONS", scripts)
+    with pytest.raises(StoreError, match="syntax error"):
+        Memory()
+    (scripts / "002.sql").write_text("CREATE TABLE moods (name);\n")
+    with Memory() as migrated:
+        assert [hit.text for hit in migrated.timeline()] == ["Kept."]
+    assert sql(memory.path, "PRAGMA user_version") == [(2,)]
+
+
+def test_reading_never_writes(memory, chat):
+    memory.watch(chat)
+    with closing(sqlite3.connect(memory.path)) as observer:
+        before = observer.execute("PRAGMA data_version").fetchall()
+        memory.ask("Who keeps bees?"), memory.timeline(), memory.people(), memory.sources(), Memory().close()
+        assert observer.execute("PRAGMA data_version").fetchall() == before
+
+
+def test_several_writers_can_start_on_one_new_file(configure, chat):
+    config = configure()
+
+    def write(number):
+        with Memory(config=config) as memory:
+            memory.remember([{"text": f"Note {number}."}], facts=False)
+            return memory.watch(chat)[0].error
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(write, range(3))) == [None] * 3
+    with Memory() as memory:
+        senses = [hit.sense for hit in memory.timeline()]
+        assert (senses.count("note"), senses.count("speech"), len(memory.people())) == (3, 3, 2)
