@@ -56,7 +56,8 @@ def test_a_prefix_is_a_speaker_only_where_that_is_the_habit(tmp_path):
 
 
 def test_json_lines_take_any_letter_case_and_blank_rows(tmp_path):
-    text = '{"Text": "Hello.", "SPEAKER": " Nora ", "start": "1:02.5", "end": 64}\n\n{"text": "Bye\u2028now", "speaker": ""}\n'
+    text = '{"Text": "Hello.", "SPEAKER": " Nora ", "start": "1:02.5", "end": 64}\n\n'
+    text += '{"text": "Bye\u2028now", "speaker": ""}\n'
     assert read(tmp_path, "a.jsonl", text) == [(62.5, 64, "Nora", "Hello."), (0, 0, None, "Bye\u2028now")]
 
 

@@ -52,7 +52,7 @@ class ChatPolicy:
     def _messages(self, question: str, found: dict[int, Hit], made: list[Call], guess: bool) -> list[dict[str, Any]]:
         records = (
             {"id": hit.id, "at": f"{hit.at:%a %Y-%m-%d %H:%M:%S}", "text": self._tools.view.passage(hit)}
-            for hit in sorted(found.values(), key=lambda hit: hit.at)
+            for hit in sorted(found.values(), key=lambda hit: (hit.at, hit.id))
         )
         turn = prompt(
             __file__,

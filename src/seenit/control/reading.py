@@ -93,14 +93,14 @@ class Reading:
 
     def _read(self, question: str, passages: list[Passage], *, guess: bool) -> Conclusion:
         """`passages` come most relevant first. The model gets them oldest first, so that the latest word is last."""
-        in_order = sorted(passages, key=lambda passage: passage[0].at)
+        in_order = sorted(passages, key=lambda passage: (passage[0].at, passage[0].id))
         context = self._text(in_order[0]) + "".join(
             f" {'Later, ' * (later[0].at - earlier[0].at > LATER)}{self._text(later)}"
             for earlier, later in pairwise(in_order)
         )
         if _YES_OR_NO.match(question):
             request = prompt(__file__, "yes_no", context=context, question=question)
-            word = "Yes" if self._model().prefers([request], "yes", "no")[0] > 0.5 else "No"
+            word = "Yes" if self._model().prefers([request], "Yes", "No")[0] > 0.5 else "No"
             return Conclusion(f"{word}. {self._text(passages[0])}", self._evidence(passages[0]))
         (answer,) = self._model().complete(
             [prompt(__file__, "guess" if guess else "read", context=context, question=question)]

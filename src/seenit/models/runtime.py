@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 THREADS = min(8, os.cpu_count() or 1)
-# Transformers sets the default dtype of the whole process while it loads.
+# Transformers swaps its module as it is imported, and sets the whole process's default dtype as it loads.
 _TORCH_LOADING = threading.Lock()
 
 
@@ -58,18 +58,16 @@ def onnx_session(setup: Setup) -> Any:
 
 def torch_model(loader: str, setup: Setup, *, fastest: bool = False, **overrides: Any) -> Any:
     """Load with a Transformers Auto class. `fastest` takes bfloat16 where the hardware computes in it."""
-    import torch
-    import transformers
-
-    transformers.logging.disable_progress_bar()
-    transformers.logging.set_verbosity_error()
-    on_gpu = setup.device == "cuda" or (setup.device == "auto" and torch.cuda.is_available())
-    native = torch.cuda.is_bf16_supported() if on_gpu else torch.cpu._is_avx512_bf16_supported()
-    dtype = torch.bfloat16 if fastest and native else torch.float32
     with _TORCH_LOADING:
-        model = getattr(transformers, loader).from_pretrained(
-            setup.path, dtype=dtype, local_files_only=True, **overrides
-        )
+        import torch
+        import transformers
+
+        transformers.logging.disable_progress_bar()
+        transformers.logging.set_verbosity_error()
+        on_gpu = setup.device == "cuda" or (setup.device == "auto" and torch.cuda.is_available())
+        native = torch.cuda.is_bf16_supported() if on_gpu else torch.cpu._is_avx512_bf16_supported()
+        options = {"dtype": torch.bfloat16 if fastest and native else torch.float32, "local_files_only": True}
+        model = getattr(transformers, loader).from_pretrained(setup.path, **options, **overrides)
     return model.to("cuda" if on_gpu else "cpu").requires_grad_(False)
 
 

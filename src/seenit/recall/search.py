@@ -20,7 +20,7 @@ MAX_QUERY = 2000
 # Scores are in standard deviations of the memories in view. Chosen on LoCoMo's first two conversations.
 KEYWORD_WEIGHT = 0.6
 PERSON_BONUS = 2.0
-NEIGHBOUR_SHARE = 0.4
+NEIGHBOUR_SHARE = 0.6
 CANDIDATES = 100
 RERANKED = 30
 
