@@ -66,9 +66,7 @@ def load_config(path: StrPath | None = None) -> Config:
         return Config()
     file = absolute(path)
     try:
-        if (text := read_text(file)) is None:
-            raise SetupError(f"{file}: not a text file")
-        config = Config.model_validate(tomllib.loads(text))
+        config = Config.model_validate(tomllib.loads(read_text(file)))
     except OSError as error:
         raise SetupError(f"{file}: {error.strerror}") from error
     except tomllib.TOMLDecodeError as error:

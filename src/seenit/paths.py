@@ -21,9 +21,8 @@ def cache_folder() -> Path:
     return absolute(os.environ.get("SEENIT_CACHE") or user_cache_path("seenit", appauthor=False))
 
 
-def read_text(path: Path) -> str | None:
-    """The text of a file in whatever encoding it was saved, or None if it holds no text."""
-    from charset_normalizer import from_path
+def read_text(path: Path) -> str:
+    """The text of a file in whatever encoding it was saved. Detection alone takes some valid UTF-8 for a code page."""
+    from bs4.dammit import UnicodeDammit
 
-    best = from_path(path).best()
-    return None if best is None else str(best)
+    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"]).unicode_markup or ""

@@ -107,3 +107,12 @@ def test_every_sample_transcript_gives_plain_text(data):
         texts = [event.text for event in read_transcript(path)]
         assert len(texts) >= 2
         assert not [text for text in texts if any(mark in text for mark in ("-->", "NOTE", "{\\", "</"))], path.name
+
+
+def test_valid_utf8_is_never_taken_for_a_code_page(tmp_path):
+    line = '{"text": "Dogu 👨\u200d🔧 ✅", "speaker": "Nora", "at": "2026-03-14T08:00:00"}\n'
+    assert read(tmp_path, "a.jsonl", line * 2)[0][3] == "Dogu 👨\u200d🔧 ✅"
+
+
+def test_a_comma_in_an_ssa_line_is_text(data):
+    assert read_transcript(data / "containers/typical.ssa")[2].text == "This is the third subtitle, with a comma."

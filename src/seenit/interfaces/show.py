@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, is_dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -48,15 +48,20 @@ def report(result: Report) -> None:
 
 
 def timeline(events: Sequence[Hit], people: Sequence[Person]) -> None:
-    for (source, _), group in groupby(events, key=lambda hit: (hit.source, hit.at.date())):
-        hits = list(group)
-        line((short(source), "bold"), (f"  {_date(hits[0].at)}", "dim"))
-        _grid([(_offset(hit) or f"{hit.at:%H:%M:%S}", "dim"), _who(hit, people), _words(hit, people)] for hit in hits)
+    """Recordings that overlap in time are shown one after the other."""
+    by_id = {person.id: person for person in people}
+    days: dict[tuple[str, date], list[Hit]] = defaultdict(list)
+    for hit in events:
+        days[hit.source, hit.at.date()].append(hit)
+    for (source, _), day in days.items():
+        line((short(source), "bold"), (f"  {_date(day[0].at)}", "dim"))
+        _grid([(_offset(hit) or f"{hit.at:%H:%M:%S}", "dim"), _who(hit, by_id), _words(hit, by_id)] for hit in day)
         line()
 
 
 def hits(found: Sequence[Hit], people: Sequence[Person]) -> None:
-    _grid([_who(hit, people), _words(hit, people) + "\n" + _text((_moment(hit), "dim"))] for hit in found)
+    by_id = {person.id: person for person in people}
+    _grid([_who(hit, by_id), _words(hit, by_id) + "\n" + _text((_moment(hit), "dim"))] for hit in found)
 
 
 def answer(result: Answer, people: Sequence[Person]) -> None:
@@ -107,17 +112,16 @@ def short(source: str) -> str:
     return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else source
 
 
-def _who(hit: Hit, everyone: Sequence[Person]) -> Part:
-    return (_label(hit.speaker, everyone), "cyan") if hit.sense == "speech" else (_SENSE_WORDS[hit.sense], "magenta")
+def _who(hit: Hit, by_id: dict[int, Person]) -> Part:
+    if hit.sense == "speech":
+        return by_id[hit.speaker].label if hit.speaker in by_id else "Someone", "cyan"
+    return _SENSE_WORDS[hit.sense], "magenta"
 
 
-def _words(hit: Hit, everyone: Sequence[Person]) -> Text:
-    known = [p.label for p in everyone if p.id in hit.people and (p.name or p.heard_in)] if hit.sense == "scene" else []
-    return _text(hit.text, (f" ({', '.join(known)})" if known else "", "cyan"))
-
-
-def _label(person: int | None, everyone: Sequence[Person]) -> str:
-    return next((each.label for each in everyone if each.id == person), "Someone")
+def _words(hit: Hit, by_id: dict[int, Person]) -> Text:
+    shown = [by_id[person] for person in hit.people if hit.sense == "scene" and person in by_id]
+    known = ", ".join(person.label for person in shown if person.name or person.heard_in)
+    return _text(hit.text, (known and f" ({known})", "cyan"))
 
 
 def _moment(hit: Hit) -> str:

@@ -1,5 +1,6 @@
 """The text subtitles inside a file."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -46,5 +47,7 @@ def _cues(packet: Any, origin: float) -> Iterator[Cue]:
     for subtitle in subtitles:
         # FFmpeg turns every text format into ASS: order, layer, style, speaker, three margins, effect, text.
         fields = getattr(subtitle, "ass", b"").decode(errors="replace").split(",", 8)
-        if len(fields) > 4:
-            yield Cue(start, end, fields[-1].replace("\\N", " ").replace("\\n", " ").replace("\\h", " "), fields[3])
+        # A file with a Format line of its own may leave out the margins and the effect.
+        text = fields[8] if len(fields) == 9 else ",".join(fields[4:])
+        if text:
+            yield Cue(start, end, re.sub(r"\\[Nnh]", " ", re.sub(r"\{[^{}]*\}", "", text)), fields[3])

@@ -15,7 +15,7 @@ from seenit.prompting import prompt
 _MAX_TOKENS = 28
 # The model starts with what it sees and goes on to guess, so a caption ends at the first break after this many words.
 _ENOUGH_WORDS = 9
-_BREAK = re.compile(r"[.!?](?=\s|$)|[,;:](?=\s)| (?=(?:while|which|that|and|with) )")
+_BREAK = re.compile(r"[.!?;:](?=\s|$)|,(?= \w+ing )|,? (?=(?:while|which|where|that|and|with) )")
 
 
 class SmolVlm:

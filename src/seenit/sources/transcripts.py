@@ -29,10 +29,8 @@ def read_transcript(path: Path) -> list[Event]:
     suffix = path.suffix.lower()
     if suffix in (".ass", ".ssa"):
         events = read_embedded(path)
-    elif (text := read_text(path)) is None:
-        raise InputError("not a text file")
     else:
-        lines = re.split(r"\r*\n|\r", text)
+        lines = re.split(r"\r*\n|\r", read_text(path))
         events = _spoken(list(_cues(lines))) if suffix in (".srt", ".vtt") else list(_json_lines(lines))
     if not events:
         raise InputError("holds no cues or lines of text")
