@@ -111,7 +111,8 @@ class Watcher:
             senses, active = senses - {"faces"}, active - {"faces"}
         if not senses:
             return senses
-        self._models.prepare(role for sense in active for role in ROLES.get(sense, ()))
+        roles = [role for sense in active for role in ROLES.get(sense, ())]
+        self._models.prepare(roles, soon=["facts"] if "facts" in active and media.has_sound else [])
         perceiver = Perceiver(self._models, cues)
         with (
             self._progress.task(file.path.name, media.seconds, "seconds") as advance,

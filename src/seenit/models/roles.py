@@ -65,12 +65,15 @@ class Models:
                 self._serving[role] = self.ready(role) or self._fetch(role)
             return self._serving[role]
 
-    def prepare(self, roles: Iterable[Role]) -> None:
-        """Have these ready before work starts, saying first how much there is to download."""
+    def prepare(self, roles: Iterable[Role], *, soon: Iterable[Role] = ()) -> None:
+        """Have these ready before work starts, saying first how much there is to download for them and `soon`."""
         roles = sorted(set(roles) - set(self._serving))
         missing = {self.choices(role)[0] for role in roles if not self.ready(role)}
+        missing |= {
+            CHOICES[role][0] for role in soon if missing and role not in self.config.models and not self.ready(role)
+        }
         if len(missing) > 1 and (megabytes := sum(choice.megabytes for choice in missing)):
-            self._progress.note(f"Setting up {len(missing)} models: up to about {megabytes:,} MB to download, once.")
+            self._progress.note(f"Setting up {len(missing)} models: about {megabytes:,} MB to download, once.")
         for role in roles:
             if (serving := self.serving(role)).weak and role not in self.config.models:
                 self._progress.note(
@@ -93,8 +96,8 @@ class Models:
             return self._local(role, setting)
         choices = self.choices(role)
         for choice in choices:
-            # A packaged second choice is always here. It stands in only once the default has been tried.
-            if not choice.files and choice is not choices[0] and not hub.was_refused(choices[0]):
+            # A second choice may be here for other reasons. It stands in only once the default has been tried.
+            if choice is not choices[0] and not hub.was_refused(choices[0]):
                 return None
             if path := (hub.cached(choice) if choice.files else find_spec(choice.model) and Path()):
                 return _serving(choice, path)
