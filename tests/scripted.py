@@ -155,7 +155,7 @@ class Rewriter:
     def complete(self, prompts):
         if Rewriter.broken:
             raise RuntimeError("out of order")
-        return [re.sub(r"^(\w+): I ", r"\1 does ", prompt.split("\n")[0]) for prompt in prompts]
+        return [re.sub(r"^(\w+): I ", r"\1 does ", re.findall(r"(?m)^Alex: .*", prompt)[-1]) for prompt in prompts]
 
     def prefers(self, prompts, first, second):
         return [1.0] * len(prompts)
@@ -189,4 +189,4 @@ class LastWord(Rewriter):
         return ["coat" if "question about" in prompt else terms(prompt.split("\n\n")[1])[-1] for prompt in prompts]
 
     def prefers(self, prompts, first, second):
-        return [float("woman" in prompt if first == "person" else "never" not in prompt) for prompt in prompts]
+        return [float({"person": "woman" in prompt, "Yes": "never" not in prompt}.get(first, 0)) for prompt in prompts]

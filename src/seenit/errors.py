@@ -32,6 +32,14 @@ class StoreError(SeenitError):
 
 def in_one_line(error: "ValidationError") -> str:
     return "; ".join(
-        ": ".join(filter(None, [".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")]))
+        ": ".join(
+            filter(
+                None,
+                [
+                    ".".join(str(key) for key in problem["loc"] if key != "[key]"),
+                    problem["msg"].removeprefix("Value error, "),
+                ],
+            )
+        )
         for problem in error.errors()
     )

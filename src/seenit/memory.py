@@ -15,6 +15,7 @@ from seenit.recall.view import Filters, View
 from seenit.results import Answer, Hit, Person, Report, Source, Step
 from seenit.senses import parse_senses
 from seenit.store import Store
+from seenit.store.database import IN_MEMORY
 from seenit.times import When, parse_time
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Memory:
     def __init__(
         self, path: StrPath | None = None, *, config: StrPath | None = None, progress: Progress | None = None
     ) -> None:
-        self.path = default_memory() if path is None else absolute(path)
+        self.path = default_memory() if path is None else IN_MEMORY if path == ":memory:" else absolute(path)
         self._progress = progress or Progress()
         self._config_file = config or os.environ.get("SEENIT_CONFIG")
         if self._config_file:

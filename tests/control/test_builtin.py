@@ -68,3 +68,14 @@ def test_the_budget_of_rounds_holds(watched, configure):
 def test_an_empty_or_huge_question_is_a_wrong_call(memory, question):
     with pytest.raises(UsageError):
         memory.ask(question)
+
+
+def test_a_description_in_a_colour_that_nobody_wore_is_nobody(watched):
+    assert watched.ask("Who is the woman in the pink coat?").answer == "Nora"
+    assert watched.ask("What did the woman in the white coat say about bees?").answer is None
+
+
+def test_yes_or_no_needs_evidence_on_the_subject_and_not_just_on_the_person(watched):
+    assert watched.ask("does nora keep bees").answer.startswith("Yes. Nora")
+    assert watched.ask("Can Nora drink coffee?").answer is None
+    assert watched.ask("Does Nora keep bees in Leeds?").answer is None

@@ -54,7 +54,7 @@ def test_people_read_who_said_what_and_when(seenit, chat):
     assert "chat.mp4 0:06–0:09, Mon 2 Mar 2026 08:00" in seenit("ask", "Where does Nora keep bees?").stdout
     assert "does not hold" in seenit("ask", "When is high tide?").stdout
     assert "Ben Okri" in seenit("people").stdout
-    assert "faces, voices, speech, scenes, screen, facts" in seenit("sources").stdout
+    assert "chat.mp4 Mon 2 Mar 2026 08:00 0:09 8 memories" in " ".join(seenit("sources").stdout.split())
 
 
 def test_a_bad_source_gets_one_line_and_status_1_and_the_rest_go_on(seenit, chat, tmp_path):
@@ -100,3 +100,9 @@ def test_short_commands_load_no_model_or_codec(command):
 def test_progress_gives_speed_and_time_left():
     assert pace(50e6, 200e6, "bytes", 5) == "50 MB of 200 MB, 10.0 MB/s, 0:15 left"
     assert pace(60, 600, "seconds", 20) == "1:00 of 10:00, 3.0× real time, 3:00 left"
+
+
+def test_reading_a_memory_that_is_not_there_makes_no_file(seenit, tmp_path):
+    result = seenit("search", "bees", "--json", "--memory", tmp_path / "typo/memory.db")
+    assert (result.stdout, "no memory at" in result.stderr) == ("[]\n", True)
+    assert not (tmp_path / "typo").exists()

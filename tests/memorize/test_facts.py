@@ -19,7 +19,7 @@ class Writes(scripted.Rewriter):
 def drawn(said, draft, **options):
     return [
         (fact.text, fact.affirmed, fact.cites)
-        for fact in draw(Writes(draft, **options), [Statement(said, 0, (7,), "Alex")])
+        for fact in draw(Writes(draft, **options), [Statement(said, (7,), "Alex")])
     ]
 
 
@@ -85,3 +85,11 @@ def test_reindex_moves_to_other_models_and_back_from_the_raw_samples(memory, cha
         assert "bees" in changed.search("bees")[0].text
     memory.reindex()
     assert memory.people() == people
+
+
+@pytest.mark.parametrize(
+    ("said", "draft"),
+    [("I call him Biscuit.", "Alex calls his son Biscuit."), ("His theory is wrong.", "Alex's theory is wrong.")],
+)
+def test_a_draft_cannot_add_a_noun_or_turn_on_the_speaker(said, draft):
+    assert drawn(said, draft) == []

@@ -197,3 +197,21 @@ def test_files_whose_timestamps_run_on_are_parts_of_one_recording(memory, data, 
 def test_an_unknown_sense_is_a_wrong_call(memory, chat):
     with pytest.raises(UsageError, match="'smell' is not a sense"):
         memory.watch(chat, senses="speech,smell")
+
+
+def test_subtitles_that_come_later_or_change_replace_the_speech_once(memory, tmp_path):
+    path = film(tmp_path / "a.mp4", (NORA_BEES, "red"))
+    memory.watch(path)
+    for words in ("Hello from the subtitles.", "Goodbye now."):
+        (tmp_path / "a.srt").write_text(SRT.replace("Hello from the subtitles.", words))
+        assert [memory.watch(path)[0].status for _ in range(2)] == ["watched", "unchanged"]
+        assert [hit.text for hit in memory.timeline()] == ["A woman in a red coat.", words]
+
+
+def test_among_several_languages_of_subtitles_none_is_guessed(memory, tmp_path):
+    film(tmp_path / "a.mp4", (NORA_BEES, None))
+    for language in ("de", "en"):
+        (tmp_path / f"a.{language}.srt").write_text(SRT)
+    (report,) = memory.watch(tmp_path)
+    assert "several languages" in report.notes[0]
+    assert [hit.text for hit in memory.timeline()] == ["I keep bees on the roof."]

@@ -16,7 +16,7 @@ def test_one_server_can_hear_see_embed_and_conclude(chat, server, configure):
         replies = {
             "data:image/jpeg": "A kitchen.",
             "greeting": "A fact.",
-            "Summarize": "Alex keeps bees.",
+            "Summar": "Alex keeps bees.",
             "imply": "Yes.",
         }
         return 200, {"choices": [{"message": {"content": next(text for cue, text in replies.items() if cue in asked)}}]}

@@ -52,7 +52,7 @@ def test_two_faces_in_one_frame_are_two_people_however_alike(memory, tmp_path):
 
 
 def test_slides_that_change_without_a_cut_are_each_read_once():
-    slides = ["Revenue grew by 10 percent", "Revenue grew by 10 percent", "Costs fell in every region"]
+    slides = ["Revenue grew by 10 percent", "Revenue grew by 10 percent", "Revenue grew by 17 percent"]
 
     def frame(number):
         picture = np.full((540, 960, 3), 255, np.uint8)
@@ -86,3 +86,19 @@ def test_slides_that_change_without_a_cut_are_each_read_once():
 )
 def test_only_an_introduction_or_a_caption_gives_a_name(event, name):
     assert with_name(scripted.KnownNames, event).extra.get("name") == name
+
+
+def test_a_running_clock_is_read_less_and_less_and_recorded_once():
+    def frame(number):
+        picture = np.full((270, 480, 3), 255, np.uint8)
+        cv2.putText(picture, f"Yard 08:00:{number // 5:02}", (20, 40), cv2.FONT_HERSHEY_SIMPLEX, 1, (0, 0, 0), 2)
+        return Frame(number / 5, lambda side: shrink(picture, side))
+
+    class Reader:
+        def read(self, picture):
+            readings.append(picture)
+            return [Line(f"Yard 08:00:{len(readings):02}", 0.1)]
+
+    readings, frames = [], [frame(number) for number in range(150)]
+    assert len(Screen().read(Reader, Clip(0, 0, 30, frames=frames), shots(frames))) == 1
+    assert len(readings) <= 8

@@ -30,7 +30,7 @@ def test_the_demo_knows_who_spoke(tmp_path):
         ("Tom", 0, 2),
     ]
     *answers, unknown = (answer["answer"] for answer in shown["answers"].values())
-    for answer, expected in zip(answers, ["^Nora", "^No", "blue vase", "Friday", "never drink coffee"], strict=True):
+    for answer, expected in zip(answers, ["^Nora", "^No", "blue box", "Friday", "never drink coffee"], strict=True):
         assert re.search(expected, answer)
     assert unknown is None
 

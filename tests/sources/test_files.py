@@ -17,10 +17,10 @@ def test_a_folder_is_taken_in_natural_order_without_its_strays(tmp_path):
 
 def test_subtitles_go_with_their_video_and_are_no_source_of_their_own(tmp_path):
     touch(tmp_path, "a [1].mp4", "a [1].en.srt", "b.mkv", "b.vtt", "c.srt")
-    with_subtitles = File(tmp_path / "a [1].mp4", tmp_path / "a [1].en.srt")
+    with_subtitles = File(tmp_path / "a [1].mp4", (tmp_path / "a [1].en.srt",))
     assert files.find([tmp_path])[0] == [
         with_subtitles,
-        File(tmp_path / "b.mkv", tmp_path / "b.vtt"),
+        File(tmp_path / "b.mkv", (tmp_path / "b.vtt",)),
         File(tmp_path / "c.srt"),
     ]
     assert files.find([tmp_path / "a [1].mp4"])[0] == [with_subtitles]

@@ -81,9 +81,7 @@ def test_a_bad_transcript_says_where_and_why(tmp_path, name, text, cause):
 
 
 @given(
-    st.lists(
-        st.tuples(st.integers(0, 10**7), st.text("ab1 <>&-", min_size=1).filter(str.strip)), min_size=1, max_size=5
-    )
+    st.lists(st.tuples(st.integers(0, 10**7), st.text("ab1 <>&", min_size=1).filter(str.strip)), min_size=1, max_size=5)
 )
 def test_what_is_written_as_webvtt_is_read_back(tmp_path_factory, cues):
     def stamp(ms):
@@ -116,3 +114,13 @@ def test_valid_utf8_is_never_taken_for_a_code_page(tmp_path):
 
 def test_a_comma_in_an_ssa_line_is_text(data):
     assert read_transcript(data / "containers/typical.ssa")[2].text == "This is the third subtitle, with a comma."
+
+
+def test_a_dash_starts_another_speakers_turn(tmp_path):
+    found = read(tmp_path, "a.srt", "1\n00:00:01,000 --> 00:00:02,000\n- Nora: It is\n-5 outside.\n- Tom: Brr.\n")
+    assert [cue[2:] for cue in found] == [("Nora", "It is -5 outside."), ("Tom", "Brr.")]
+
+
+def test_a_misspelt_key_is_not_passed_over(tmp_path):
+    with pytest.raises(InputError, match="did you mean 'speaker'"):
+        read(tmp_path, "a.jsonl", '{"text": "Hi.", "speeker": "Bob", "confidence": 0.9}')

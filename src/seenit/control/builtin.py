@@ -3,18 +3,18 @@
 import re
 from collections.abc import Callable, Generator
 
+from seenit.control import describing
 from seenit.control.loop import Conclusion, Deliberation
 from seenit.control.reading import Reading
 from seenit.control.tools import Call, Tools
 from seenit.models.protocols import LanguageModel
-from seenit.prompting import one_line, prompt
+from seenit.prompting import one_line
 from seenit.results import Hit
 
 # The reranker's log-odds from which a picture or a caption shows the person described.
-LEAST_LIKENESS = -4.0
+# The same clothes in other words scored about -5, and something that nobody wore or held under -9.
+LEAST_LIKENESS = -7.0
 
-_ARTICLE = re.compile(r"\b(?:the|that) ", re.IGNORECASE)
-_POSSESSED = re.compile(r"['’]s \w+")
 _ASKS_WHO = re.compile(
     r"(?:who (?:is|was)|who['’]s|what(?: is| was|['’]s) the name of) @\W*|what (?:is|was) @(?:['’]s name| called)\W*",
     re.I,
@@ -28,15 +28,18 @@ class BuiltinPolicy:
         self._reading = Reading(model, tools)
 
     def deliberate(self, question: str, *, guess: bool) -> Deliberation:
-        question = one_line(question)
+        question = self._tidied(question)
         hits = yield Call("search_node", question)
         if not hits:
             return Conclusion(None)
         if not self._model().reads(question):
             return self._reading.quote_by_keyword(question, hits, guess)
         clues: list[Hit] = []
-        description = self._description(question)
-        if description and (identified := (yield from self._identify(description))):
+        description = None if self._roster.named_in(question) else describing.description(self._model(), question)
+        identified = (yield from self._identify(description)) if description else None
+        if description and not identified and self._reading.asks_for_words(question) and not guess:
+            return Conclusion(None)  # Whatever was said on the subject, it cannot be put in this person's mouth.
+        if description and identified:
             name, clues = identified
             if _ASKS_WHO.fullmatch(question.replace(description, "@")):
                 return Conclusion(name, clues)
@@ -52,6 +55,14 @@ class BuiltinPolicy:
                 )
         return self._reading.guess(question, found) if guess else Conclusion(None)
 
+    def _tidied(self, question: str) -> str:
+        """The reader learned from questions with capitals and a question mark, and does worse without them."""
+        question = one_line(question)
+        for person in self._roster.named_in(question):
+            for word in self._roster.label(person).split() if question[1:].islower() else ():
+                question = re.sub(rf"\b{re.escape(word)}\b", lambda match: match[0].capitalize(), question, flags=re.I)
+        return question[0].upper() + question[1:] + "?" * (question.isascii() and question[-1].isalnum())
+
     def _further_calls(self, question: str, *, reworded: bool) -> list[Call | None]:
         """None stands for reading what the first search found."""
         named = {self._roster.label(person) for person in self._roster.named_in(question)}
@@ -61,31 +72,14 @@ class BuiltinPolicy:
             return [*theirs]
         return [first, *theirs, Call("search_clip", question)]
 
-    def _description(self, question: str) -> str | None:
-        """The words that pick out a person without naming them, such as "the woman in the red jacket"."""
-        articles = [match.start() for match in _ARTICLE.finditer(question)]
-        if not articles or self._roster.named_in(question[: articles[0]]):
-            return None
-        # The model finds where the description ends, but often gives only its last words.
-        (subject,) = self._model().complete([prompt(__file__, "subject", question=question)])
-        at = question.lower().rfind(subject.lower()) if subject else -1
-        end = at + len(subject)
-        end = possessed.end() if (possessed := _POSSESSED.match(question, end)) else end
-        ends = dict.fromkeys([at + len(subject), end])
-        phrases = [question[start:end] for start in reversed(articles) if start <= at for end in ends]
-        chances = self._model().prefers([prompt(__file__, "person", phrase=p) for p in phrases], "person", "thing")
-        return next((phrase for phrase, chance in zip(phrases, chances, strict=True) if chance > 0.5), None)
-
     def _identify(self, description: str) -> Generator[Call, list[Hit] | None, tuple[str, list[Hit]] | None]:
         hits = (yield Call("search_node", description)) or []
         odds = self._tools.searcher.relevance(description, [self._tools.view.passage(hit) for hit in hits])
-        ranked = [
-            hit
-            for chance, hit in sorted(zip(odds, hits, strict=True), key=lambda pair: -pair[0])
-            if chance >= LEAST_LIKENESS
-        ]
-        if ranked and ranked[0].sense in ("scene", "screen") and ranked[0].people:
-            return self._roster.label(ranked[0].people[0]), ranked[:1]
+        for chance, hit in sorted(zip(odds, hits, strict=True), key=lambda pair: -pair[0]):
+            if chance < LEAST_LIKENESS or hit.sense not in ("scene", "screen"):
+                break
+            if hit.people and describing.colours_agree(description, hit.text):
+                return self._roster.label(hit.people[0]), [hit]
         clause = description.partition(" who ")[2] or f"is {description}"
         who = self._reading.answer(f"Who {clause}?", hits)
         people = self._roster.named_in(who.answer or "")

@@ -21,8 +21,10 @@ LATER = timedelta(minutes=2)
 PASSAGE_CHARACTERS = 700
 # The reranker's log-odds under which a hit is about something else. It scores unrelated text near -11.
 LEAST_RELEVANCE = -7.0
-# A small model answers yes or no to anything, so that needs evidence that is plainly on the subject.
-LEAST_RELEVANCE_FOR_YES_OR_NO = -1.0
+# On 40 yes-or-no cases, these two let through all 30 that the passage decides, and 1 of the 10 that it does not.
+LEAST_RELEVANCE_FOR_YES_OR_NO, MOST_DOUBT = -9.0, 0.9
+# Of passages this close to the best, the latest decides.
+AS_RELEVANT = 1.0
 LEAST_TOPIC_RELEVANCE = -8.0
 
 _YES_OR_NO = re.compile(
@@ -53,14 +55,15 @@ class Reading:
         passages = self._passages(hits)
         if named := roster.named_in(question):
             # The reader would gladly give one person what another said.
-            passages = [p for p in passages if any(named & {*hit.people, *roster.named_in(hit.text)} for hit in p)]
-        least = LEAST_RELEVANCE_FOR_YES_OR_NO if _YES_OR_NO.match(question) else LEAST_RELEVANCE
-        relevant = self._relevant(question, passages, least)
+            passages = [p for p in passages if named & {*p[-1].people, *roster.named_in(" ".join(h.text for h in p))}]
+        if _YES_OR_NO.match(question):
+            return self._decide(question, passages, guess=False)
+        relevant = self._relevant(question, passages, LEAST_RELEVANCE)
         return self._read(question, relevant, guess=False) if relevant else Conclusion(None)
 
     def guess(self, question: str, hits: Sequence[Hit]) -> Conclusion:
         passages = self._relevant(question, self._passages(hits), -math.inf)
-        read = self._read(question, passages, guess=True)
+        read = (self._decide if _YES_OR_NO.match(question) else self._read)(question, passages, guess=True)
         return read if read.answer else Conclusion(self._text(passages[0]), list(passages[0]))
 
     def quote_by_keyword(self, question: str, hits: Sequence[Hit], guess: bool) -> Conclusion:
@@ -98,18 +101,46 @@ class Reading:
             f" {'Later, ' * (later[0].at - earlier[0].at > LATER)}{self._text(later)}"
             for earlier, later in pairwise(in_order)
         )
-        if _YES_OR_NO.match(question):
-            request = prompt(__file__, "yes_no", context=context, question=question)
-            word = "Yes" if self._model().prefers([request], "Yes", "No")[0] > 0.5 else "No"
-            return Conclusion(f"{word}. {self._text(passages[0])}", self._evidence(passages[0]))
         (answer,) = self._model().complete(
             [prompt(__file__, "guess" if guess else "read", context=context, question=question)]
         )
+        answer = self._as_written(answer, passages)
         shared = [len(_stems(answer) & _stems(self._text(passage))) for passage in passages]
         # An answer in words that no passage has is the model's own.
         if answer.lower().startswith("unanswerable") or not max(shared):
             return Conclusion(None)
         return Conclusion(answer, self._evidence(passages[shared.index(max(shared))]))
+
+    def _decide(self, question: str, passages: Sequence[Passage], *, guess: bool) -> Conclusion:
+        """Yes or no, from one passage, so that the evidence shown is all that the answer rests on."""
+        roster, model = self._view.roster, self._model()
+        names = {word for person in roster.named_in(question) for word in terms(roster.label(person))}
+        # With the name in it, any question looks relevant to anything that person said.
+        topic = re.sub(r"\w+", lambda word: "someone" if word[0].casefold() in names else word[0], question)
+        odds = self._searcher.relevance(topic, [" ".join(hit.text for hit in passage) for passage in passages])
+        if not passages or (max(odds) < LEAST_RELEVANCE_FOR_YES_OR_NO and not guess):
+            return Conclusion(None)
+        best = [passage for chance, passage in zip(odds, passages, strict=True) if chance >= max(odds) - AS_RELEVANT]
+        proof = max(best, key=lambda passage: (passage[0].at, -passages.index(passage)))
+        text = self._text(proof)
+        yes = model.prefers([prompt(__file__, "yes_no", context=text, question=question)], "Yes", "No")[0] > 0.5
+        three_way = prompt(__file__, "decidable", context=text, question=question)
+        undecidable = model.prefers([three_way], "It", "Yes" if yes else "No")[0] > MOST_DOUBT
+        unmentioned = _stems(" ".join(re.findall(r"(?<= )(?:[A-Z]\w+|\d+)", question))) - _stems(
+            f"{text} {' '.join(names)}"
+        )
+        if not guess and (undecidable or (yes and unmentioned)):
+            return Conclusion(None)
+        return Conclusion(f"{'Yes' if yes else 'No'}. {text}", self._evidence(proof))
+
+    def _as_written(self, answer: str, passages: list[Passage]) -> str:
+        """Stop an answer where it runs on into the next passage, and give it back its own letter case."""
+        for passage in passages:
+            answer = answer[:1] + answer[1:].partition(f". {self._text(passage)[:12]}")[0]
+        labels = map(self._view.roster.label, self._view.roster.named_in(answer))
+        shown = (re.search(re.escape(answer), hit.text, re.I) for p in passages for hit in p if hit.sense == "screen")
+        named = next((label for label in labels if terms(label) == terms(answer)), None)
+        return named or next((match[0] for match in shown if match), answer)
 
     def _evidence(self, passage: Passage) -> list[Hit]:
         """A reply comes before its question, and a fact before the events that it cites."""

@@ -36,7 +36,7 @@ DAYS = {
         ("Tom", "Hello everyone, my name is Tom and I am calling from the station."),
     ],
     "second-day": [
-        ("Helen", "I put the spare key in the blue vase in the kitchen."),
+        ("Helen", "I put the spare key in the blue box in the kitchen."),
         ("Nora", "Please remember that I am allergic to peanuts and to shellfish."),
         ("Tom", "My train will arrive on Friday evening at the main station."),
         ("Helen", "I will bake a lemon cake for the party on Saturday."),

@@ -11,6 +11,7 @@ import typer
 from seenit.errors import SeenitError, UsageError
 from seenit.interfaces import show, terminal
 from seenit.memory import Memory
+from seenit.paths import absolute, default_memory
 from seenit.results import Report
 from seenit.senses import SENSES
 
@@ -70,8 +71,13 @@ def _before_any_command(
     leading.update(memory=memory, config=config)
 
 
-def _open(memory: Path | None, config: Path | None) -> Memory:
-    return Memory(memory or leading["memory"], config=config or leading["config"], progress=progress)
+def _open(memory: Path | None, config: Path | None, *, create: bool = False) -> Memory:
+    """A command that only reads makes no file, so a mistyped path leaves nothing behind."""
+    path = absolute(memory or leading["memory"] or default_memory())
+    if not create and not path.exists():
+        progress.note(f"There is no memory at {path} yet. `seenit watch FILE` starts one.")
+        return Memory(":memory:", config=config or leading["config"], progress=progress)
+    return Memory(path, config=config or leading["config"], progress=progress)
 
 
 @app.command()
@@ -90,8 +96,12 @@ def watch(
     as_json: Json = False,
 ) -> None:
     """Remember recordings, photos and transcripts."""
-    with _open(memory, config) as opened:
-        reports = opened.watch(sources, at=at, senses=senses, redo=redo, on_report=lambda r: _tell(r, as_json))
+    with _open(memory, config, create=True) as opened:
+        try:
+            reports = opened.watch(sources, at=at, senses=senses, redo=redo, on_report=lambda r: _tell(r, as_json))
+        except KeyboardInterrupt:
+            progress.note("Stopped. What was stored stays, and the same command goes on from there.")
+            raise
     if timings:
         progress.note(json.dumps({stage: round(seconds, 2) for stage, seconds in progress.seconds.items()}))
     if any(report.status == "failed" for report in reports):
@@ -161,7 +171,7 @@ def timeline(
     """Show what was said, seen and shown, oldest first."""
     with _open(memory, config) as opened:
         events = opened.timeline(person=person, source=source, after=after, before=before)
-        if _for_reading(events, as_json, "No events. `seenit watch FILE` adds some."):
+        if _for_reading(events, as_json, "No events match."):
             show.timeline(events, opened.people(before=before))
 
 
@@ -169,7 +179,7 @@ def timeline(
 def people(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json = False) -> None:
     """List everyone met, the most present first."""
     with _open(memory, config) as opened:
-        if _for_reading(everyone := opened.people(), as_json, "Nobody yet. `seenit watch FILE` meets people."):
+        if _for_reading(everyone := opened.people(), as_json, "Nobody has been met."):
             show.people(everyone)
 
 
@@ -177,7 +187,7 @@ def people(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json =
 def sources(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json = False) -> None:
     """List what has been watched."""
     with _open(memory, config) as opened:
-        if _for_reading(known := opened.sources(), as_json, "Nothing yet. Try `seenit watch FILE`."):
+        if _for_reading(known := opened.sources(), as_json, "Nothing has been watched."):
             show.sources(known)
 
 
@@ -224,7 +234,7 @@ def demo(
     from seenit.demo import QUESTIONS, fresh_memory_file, record
 
     recordings = record(progress)
-    with _open(memory or leading["memory"] or fresh_memory_file(), config) as opened:
+    with _open(memory or leading["memory"] or fresh_memory_file(), config, create=True) as opened:
         reports = [report for path, at in recordings for report in opened.watch(path, at=at)]
         if failed := [report for report in reports if report.error]:
             raise SeenitError(f"{failed[0].source}: {failed[0].error}")

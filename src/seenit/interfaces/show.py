@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from seenit.interfaces.terminal import harmless
 from seenit.results import Answer, Hit, Person, Report, Source
+from seenit.senses import SENSES
 from seenit.times import clock
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def line(*parts: Part) -> None:
 def report(result: Report) -> None:
     length = f"{clock(result.seconds)}, " if result.seconds >= 1 else ""
     added = _count(result.memories, "memory", "memories")
-    outcome = f"{length}{added}" if result.status == "watched" else "nothing new"
+    outcome = f"{length}{added if result.memories else 'watched'}" if result.status == "watched" else "nothing new"
     line(_MARKS["ok"], " ", (short(result.source), "bold"), f"  {outcome}")
 
 
@@ -74,6 +75,7 @@ def answer(result: Answer, people: Sequence[Person]) -> None:
 
 def people(everyone: Sequence[Person]) -> None:
     passing = [person for person in everyone if not (person.name or person.heard_in)][_MOST_PASSERS_BY:]
+    passing = passing if len(passing) > _MOST_PASSERS_BY else []
     folded = {person.id for person in passing}
     rows: list[list[Part]] = [
         [str(p.id), (p.label, "bold" if p.name else ""), str(p.faces), str(p.voices), _few(p.seen_in), _few(p.heard_in)]
@@ -86,17 +88,23 @@ def people(everyone: Sequence[Person]) -> None:
 
 
 def sources(known: Sequence[Source]) -> None:
-    rows: list[list[Part]] = [
-        [
-            (short(s.source), "bold"),
-            _date(s.at),
-            clock(s.seconds) if s.seconds else s.kind,
-            f"{s.memories:,}",
-            ", ".join(s.senses),
-        ]
-        for s in known
-    ]
-    _grid(rows, ["source", "began", "length", "memories", "senses"])
+    folders: dict[Path, list[list[Part]]] = defaultdict(list)
+    for each in known:
+        path, length = Path(each.source), clock(each.seconds) if each.seconds else each.kind
+        senses = "" if each.kind == "notes" or len(each.senses) == len(SENSES) else f"only {', '.join(each.senses)}"
+        count = _count(each.memories, "memory", "memories")
+        folders[path.parent].append(
+            [
+                (path.name if path.is_absolute() else each.source, "bold"),
+                _date(each.at),
+                length,
+                count,
+                senses if each.senses else "unfinished",
+            ]
+        )
+    for folder, rows in folders.items():
+        line((short(str(folder)) if folder.is_absolute() else "remembered", "dim"))
+        _grid(rows)
 
 
 def checks(results: Sequence[Check]) -> None:

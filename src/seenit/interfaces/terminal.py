@@ -2,7 +2,9 @@
 
 import math
 import re
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -78,7 +80,10 @@ class Lines(Progress):
     def _print(self, text: str) -> None:
         self._printed_at = time.monotonic()
         with self.paused():
-            print(harmless(text), file=sys.stderr, flush=True)
+            print(self._wrapped(harmless(text)), file=sys.stderr, flush=True)
+
+    def _wrapped(self, text: str) -> str:
+        return text
 
 
 class Bars(Lines):
@@ -97,7 +102,7 @@ class Bars(Lines):
     def task(self, title: str, total: float | None = None, unit: Unit = "items") -> Iterator[Advance]:
         start, done = time.monotonic(), 0.0
         bars = self._bars
-        task = bars.add_task(harmless(title), total=total, pace="")
+        task = bars.add_task(harmless(title), total=total, pace=pace(0, total, unit, 0) if total else "")
 
         def advance(amount: float) -> None:
             nonlocal done
@@ -114,6 +119,10 @@ class Bars(Lines):
 
     def waiting(self, title: str) -> AbstractContextManager[object]:
         return self.task(title)
+
+    def _wrapped(self, text: str) -> str:
+        width = shutil.get_terminal_size().columns
+        return textwrap.fill(text, width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
 
     @cached_property
     def _bars(self) -> "rich.progress.Progress":

@@ -50,4 +50,6 @@ def _cues(packet: Any, origin: float) -> Iterator[Cue]:
         # A file with a Format line of its own may leave out the margins and the effect.
         text = fields[8] if len(fields) == 9 else ",".join(fields[4:])
         if text:
-            yield Cue(start, end, re.sub(r"\\[Nnh]", " ", re.sub(r"\{[^{}]*\}", "", text)), fields[3])
+            yield Cue(
+                start, end, re.sub(r"\\[Nn]", "\n", re.sub(r"\{[^{}]*\}", "", text.replace("\\h", " "))), fields[3]
+            )

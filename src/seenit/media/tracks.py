@@ -23,7 +23,9 @@ def open_file(path: Path) -> InputContainer:
     try:
         return av.open(f"file:{path}", container_options=options, metadata_errors="replace")
     except av.FFmpegError as error:
-        raise InputError("not a recording, photo or transcript, or cut off before its index") from error
+        raise InputError(
+            "not a recording, photo or transcript that seenit reads, or cut off too early to tell"
+        ) from error
 
 
 def first_timestamp(container: InputContainer) -> float:

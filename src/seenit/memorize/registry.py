@@ -88,12 +88,12 @@ class Registry:
         self.met.add(job.source_id)
         return job.source_id
 
-    def finish(self, job: Job, senses: frozenset[str], *, redo: bool) -> None:
+    def finish(self, job: Job, senses: frozenset[str], subtitles: str | None, *, redo: bool) -> None:
         """With `redo`, whatever else was once at this path goes, now that its replacement is stored."""
         if job.source_id is None:
             return
         with self._store.writing():
-            self._sources.finish(job.source_id, senses)
+            self._sources.finish(job.source_id, senses, subtitles)
             for replaced in self._sources.named(job.name) if redo else ():
                 if replaced.id != job.source_id and replaced.kind != "notes":
                     remove_clips(self._store, self._sources.clip_ids(replaced.id))

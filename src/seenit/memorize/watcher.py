@@ -11,6 +11,7 @@ from seenit.media.photo import open_photo
 from seenit.media.recording import Recording
 from seenit.memorize.job import Job, remove_clips
 from seenit.memorize.registry import Content, Registry
+from seenit.memorize.writer import SIGHTING_KINDS
 from seenit.models.roles import Models
 from seenit.observations import Event
 from seenit.paths import StrPath
@@ -66,16 +67,25 @@ class Watcher:
         outgrown = known is not None and known.fingerprint != content.fingerprint
         redo = self._redo and not (known and known.id in self._registry.met)
         senses = self._senses
+        beside = file.own_subtitles
+        subtitles = files.fingerprint(beside, beside.stat().st_size) if beside else None
         if known and not (outgrown and redo):
             self._registry.meet_again(job, known, file.path)
+            if (
+                "speech" in senses & known.finished
+                and not (redo or outgrown)
+                and subtitles not in (None, known.subtitles)
+            ):
+                self._perceive(job, file, content, frozenset({"speech"}), redo=True)  # Its subtitles are new.
             senses = senses if redo else senses - known.finished
-            if outgrown or not senses:
+            if outgrown:
                 return
-        if file.path.suffix.lower() in files.TRANSCRIPT_SUFFIXES:
+        if senses and file.path.suffix.lower() in files.TRANSCRIPT_SUFFIXES:
             self._read(job, content, senses, redo)
-        else:
+        elif senses:
             senses = self._perceive(job, file, content, senses, redo)
-        self._registry.finish(job, senses, redo=redo)
+        if senses or job.clips:
+            self._registry.finish(job, senses, subtitles if "speech" in self._senses else None, redo=redo)
 
     def _read(self, job: Job, content: Content, senses: frozenset[str], redo: bool) -> None:
         store = self._store
@@ -113,6 +123,11 @@ class Watcher:
             return senses
         roles = [role for sense in active for role in ROLES.get(sense, ())]
         self._models.prepare(roles, soon=["facts"] if "facts" in active and media.has_sound else [])
+        for role, kind in SIGHTING_KINDS.items():
+            if role in active and self._store.entities.models(kind) - {self._models.serving(role).identity}:
+                self._progress.note(
+                    f"Earlier {role} were embedded by another model, and match none of these until `seenit reindex`."
+                )
         perceiver = Perceiver(self._models, cues)
         with (
             self._progress.task(file.path.name, media.seconds, "seconds") as advance,
@@ -150,14 +165,16 @@ class Watcher:
         return True
 
     def _subtitles(self, job: Job, file: File) -> list[Event]:
-        if file.subtitles:
+        if beside := file.own_subtitles:
             try:
-                cues = transcripts.read_transcript(file.subtitles)
+                cues = transcripts.read_transcript(beside)
             except (InputError, OSError) as error:
-                job.notes.append(f"{file.subtitles.name} was not used: {error}")
+                job.notes.append(f"{beside.name} was not used: {error}")
             else:
-                job.notes.append(f"used the subtitles in {file.subtitles.name}")
+                job.notes.append(f"used the subtitles in {beside.name}")
                 return cues
+        elif file.subtitles:
+            job.notes.append(f"it has subtitles in several languages; name one {file.path.stem}.srt to use it")
         if cues := transcripts.read_embedded(file.path):
             job.notes.append("used the subtitles inside it")
         return cues

@@ -19,7 +19,11 @@ EDGE_SIDE = 480
 STROKE_CONTRAST = 70
 # New resting strokes, as a share of the frame, that call for a reading: about one short word of a caption.
 NEW_STROKES = 0.0006
-LEAST_GAP_SECONDS = 1.0
+# Under this share of changed pixels a frame is still, and this many strongly changed ones are a character.
+STILL_SHARE, FIGURE_PIXELS = 0.01, 6
+# The wait after each reading grows while text keeps changing, as a ticker or a clock does.
+GAPS_SECONDS = (1.0, 1.0, 2.0, 4.0, 8.0)
+SLIDE_IN_SECONDS = 2.5
 # A shorter shot is a transition or a blur.
 LEAST_FRAMES = 4
 # Text that never rests, such as signs before a moving camera, is read this often.
@@ -27,6 +31,8 @@ MOVING_GAP_SECONDS = 4.0
 # A line seen again within this time has been there all along.
 REPEAT_SECONDS = 20
 SAME_LINE = 0.85
+
+_CLOCK = re.compile(r"\d{1,2}:\d\d:\d\d")
 
 
 class Screen:
@@ -41,48 +47,63 @@ class Screen:
     def read(self, model: Callable[[], ScreenReader], clip: Clip, shots: list[list[Frame]]) -> list[Event]:
         events: list[Event] = []
         for shot, end in zip(shots, [*(shot[0].time for shot in shots[1:]), clip.end], strict=True):
-            first = len(events)
-            for frame in self._worth_reading(shot) if len(shot) >= LEAST_FRAMES or len(shots) == 1 else ():
+            showing: list[Event] = []
+            for frame, restless in self._worth_reading(shot) if len(shot) >= LEAST_FRAMES or len(shots) == 1 else ():
                 lines = list({line.text: line for line in model().read(frame.picture()) if _legible(line)}.values())
-                if not self._has_news(lines, frame.time):
+                new = self._news(lines, frame.time)
+                # Bare figures that change as often as we look are a timer.
+                if not new or (restless and not any(map(str.isalpha, "".join(line.text for line in new)))):
                     continue
-                text = " · ".join(line.text for line in lines)
-                extra = {"frame_time": frame.time, "lines": [[line.text, round(line.top, 2)] for line in lines]}
-                start = frame.time
-                if len(events) > first:
-                    # Text that slides in or builds up is one event, in its fullest form.
-                    earlier = events.pop()
-                    if all(_among(_key(old), (_key(line.text) for line in lines)) for old, _ in earlier.extra["lines"]):
+                keys, start = [_key(line.text) for line in lines], frame.time
+                for earlier in list(showing):
+                    old = [_key(text) for text, _ in earlier.extra["lines"]]
+                    stayed = [key for key in old if _among(key, keys)]
+                    if stayed == old and frame.time - earlier.start <= SLIDE_IN_SECONDS:
+                        # Text that slides in is one event, in its fullest form.
+                        showing.remove(earlier)
+                        new = [
+                            line for line in lines if line in new or any(_among(key, [_key(line.text)]) for key in old)
+                        ]
                         start = earlier.start
-                    else:
+                    elif stayed != old:
+                        showing.remove(earlier)
                         events.append(replace(earlier, end=frame.time))
-                events.append(Event("screen", text, start, end, extra=extra))
+                extra = {"frame_time": frame.time, "lines": [[line.text, round(line.top, 2)] for line in new]}
+                showing.append(Event("screen", " · ".join(line.text for line in new), start, end, extra=extra))
+            events += showing
         return events
 
-    def _worth_reading(self, shot: list[Frame]) -> Iterator[Frame]:
+    def _worth_reading(self, shot: list[Frame]) -> Iterator[tuple[Frame, bool]]:
+        """Each frame to read, and whether its text had changed again as soon as we could look."""
         before: np.ndarray | None = None
-        opening = True
+        gaps = iter(GAPS_SECONDS)
+        gap = 0.0
         for frame in shot:
             if is_blank(frame):
                 continue
             grey = cv2.cvtColor(frame.render(EDGE_SIDE), cv2.COLOR_RGB2GRAY)
             waited = frame.time - self._read_at
-            if self._read is None or ((opening or waited >= LEAST_GAP_SECONDS) and self._is_new(grey, before, waited)):
-                self._read, self._read_at, opening = grey, frame.time, False
-                yield frame
+            if self._read is None or (waited >= gap and self._is_new(grey, before, waited)):
+                restless = gap > 0 and waited <= gap + GAPS_SECONDS[0]
+                gaps = gaps if restless else iter(GAPS_SECONDS)
+                self._read, self._read_at, gap = grey, frame.time, next(gaps, GAPS_SECONDS[-1])
+                yield frame, restless
             before = grey
 
     def _is_new(self, grey: np.ndarray, before: np.ndarray | None, waited: float) -> bool:
-        new = _differs(grey, self._read)
-        if waited < MOVING_GAP_SECONDS:
-            new &= ~_differs(grey, before)
-        return bool(new.mean() >= NEW_STROKES and (new & _strokes(grey)).mean() >= NEW_STROKES)
+        changed = _differs(grey, self._read)
+        new = changed & ~_differs(grey, before) if waited < MOVING_GAP_SECONDS else changed
+        if changed.mean() < STILL_SHARE:  # Nothing else moves, as on a slide, so one changed figure is a change.
+            return bool(np.count_nonzero(new & (_differs(grey, self._read, STROKE_CONTRAST))) >= FIGURE_PIXELS)
+        return bool((new & _strokes(grey)).mean() >= NEW_STROKES)
 
-    def _has_news(self, lines: list[Line], time: float) -> bool:
-        keys = {_key(line.text) for line in lines}
+    def _news(self, lines: list[Line], time: float) -> list[Line]:
+        """The lines to record: none if nothing is new, and only the new ones where they are the smaller part."""
+        keys = {line: _key(_CLOCK.sub("", line.text)) for line in lines}
         recent = {key: at for key, at in self._seen_at.items() if time - at < REPEAT_SECONDS or key in self._last_lines}
-        self._seen_at, self._last_lines = recent | dict.fromkeys(keys, time), keys
-        return any(not _among(key, recent) for key in keys)
+        self._seen_at, self._last_lines = recent | dict.fromkeys(keys.values(), time), set(keys.values())
+        new = [line for line, key in keys.items() if key and not _among(key, recent)]
+        return new if 2 * len(new) < len(lines) else lines
 
 
 def _among(key: str, known: Iterable[str]) -> bool:
@@ -94,10 +115,10 @@ def _among(key: str, known: Iterable[str]) -> bool:
     )
 
 
-def _differs(grey: np.ndarray, other: np.ndarray | None) -> np.ndarray:
+def _differs(grey: np.ndarray, other: np.ndarray | None, step: int = VISIBLE_STEP) -> np.ndarray:
     if other is None or other.shape != grey.shape:
         return np.ones(grey.shape, bool)
-    return cv2.absdiff(grey, other) > VISIBLE_STEP
+    return cv2.absdiff(grey, other) > step
 
 
 def _strokes(grey: np.ndarray) -> np.ndarray:

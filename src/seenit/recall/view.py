@@ -27,6 +27,8 @@ class View:
     def __init__(self, store: Store, today: Roster, filters: Filters) -> None:
         self._store = store
         after, before = (None if time is None else parse_time(time) for time in (filters.after, filters.before))
+        if after is not None and before is not None and after >= before:
+            raise UsageError("`after` must be earlier than `before`")
         self.roster = today if before is None else Roster(store, before)
         entities = None if filters.person is None else today.entities_of(today.resolve(filters.person))
         self.scope = Scope(entities, None if filters.source is None else self._sources(filters.source), after, before)
@@ -70,7 +72,10 @@ class View:
         if hit.sense == "scene":
             return f"{who} is seen: {hit.text}" if who else hit.text
         if hit.sense == "screen":
-            return f"The text on screen reads: {hit.text.replace(' · ', ', ')}."
+            lines = (
+                line.title() if line.isupper() else line for line in hit.text.split(" · ")
+            )  # Models read capitals badly.
+            return f"The screen shows: {', '.join(lines)}."
         return hit.text
 
     def _sources(self, source: StrPath) -> frozenset[int]:

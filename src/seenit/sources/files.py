@@ -4,6 +4,7 @@ import glob
 import hashlib
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +28,13 @@ _BLOCKS = 4096
 @dataclass(frozen=True)
 class File:
     path: Path
-    subtitles: Path | None = None
+    subtitles: tuple[Path, ...] = ()
+
+    @property
+    def own_subtitles(self) -> Path | None:
+        """Among several languages, nothing says which one is spoken."""
+        plain = [path for path in self.subtitles if path.stem == self.path.stem]
+        return self.subtitles[0] if plain or len(self.subtitles) == 1 else None
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,7 @@ def find(sources: Iterable[StrPath]) -> tuple[list[File | Refused], int]:
         else:
             subtitles = path.parent.glob(f"{glob.escape(path.stem)}.*") if os.path.exists(path) else ()  # noqa: PTH110
             found.append(_with_subtitles([path, *subtitles])[0])
-    used = {file.subtitles for file in found if isinstance(file, File)}
+    used = {path for file in found if isinstance(file, File) for path in file.subtitles}
     return [file for file in found if not (isinstance(file, File) and file.path in used)], skipped
 
 
@@ -94,17 +101,13 @@ def _natural(name: str) -> str:
 
 
 def _with_subtitles(paths: list[Path]) -> list[File]:
-    subtitles = _subtitles_by_stem(paths)
+    """talk.srt and talk.en.srt belong to talk.mp4."""
+    by_stem = defaultdict(list)
+    for path in sorted(paths, key=lambda path: len(path.name)):
+        if path.suffix.lower() in SUBTITLE_SUFFIXES:
+            for stem in {path.stem, re.sub(r"\.[a-z]{2,3}(-\w+)?$", "", path.stem)}:
+                by_stem[path.parent, stem].append(path)
     return [
-        File(path, subtitles.get(path.with_suffix("")) if path.suffix.lower() in _RECORDING_SUFFIXES else None)
+        File(path, tuple(by_stem[path.parent, path.stem]) if path.suffix.lower() in _RECORDING_SUFFIXES else ())
         for path in paths
     ]
-
-
-def _subtitles_by_stem(paths: Iterable[Path]) -> dict[Path, Path]:
-    """talk.srt belongs to talk.mp4, and failing that so does talk.en.srt."""
-    subtitles = sorted((path for path in paths if path.suffix.lower() in SUBTITLE_SUFFIXES), reverse=True)
-    in_a_language = [path for path in subtitles if re.search(r".\.[a-z]{2,3}(-\w+)?$", path.stem)]
-    return {path.with_suffix("").with_suffix(""): path for path in in_a_language} | {
-        path.with_suffix(""): path for path in subtitles
-    }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
+from difflib import get_close_matches
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError, model_validator
@@ -46,6 +47,9 @@ class Item(BaseModel):
         if not isinstance(item, Mapping):
             raise ValueError('expected an object such as {"text": "..."}')
         fields = {str(key).strip().lower(): value for key, value in item.items()}
+        for key in fields.keys() - cls.model_fields.keys():
+            if meant := get_close_matches(key, cls.model_fields.keys() - fields.keys(), 1, 0.82):
+                raise ValueError(f"unknown key {key!r}; did you mean {meant[0]!r}?")
         return {
             key: value
             for key, value in fields.items()

@@ -20,7 +20,9 @@ _BROKEN_TIMING = re.compile(r"\s*-?\d.*-->")
 _VTT_BLOCK = re.compile(r"(NOTE|STYLE|REGION)(\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s>]{1,80})?\s+([^>]{1,200})>", re.IGNORECASE)
 _MARKUP = re.compile(r"</?(?:[bicuv]|font|lang|ruby|rt)\b[^<>]{0,200}>|<[\d:.]{1,16}>|\{\\[^{}]{0,200}\}", re.I)
-_NAME_PREFIX = re.compile(r"(?:- ?|>> ?)?([^\W\d][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3})(?:: |：)(.+)")
+# Subtitles mark a change of speaker within a cue by a dash or chevrons at the start of a line.
+_DIALOGUE_DASH = re.compile(r"^(?:- |-(?=[A-Z])|>> ?)", re.MULTILINE)
+_NAME_PREFIX = re.compile(r"([^\W\d][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3})(?:: |：)(.+)")
 
 
 def read_transcript(path: Path) -> list[Event]:
@@ -69,7 +71,7 @@ def _cues(lines: list[str]) -> Iterator[Cue]:
             if label and (body[label].isdigit() or named):
                 body = body[:label]
         blocks = re.split(r"\n\n+", "\n".join(body).strip())
-        text = " ".join(block for i, block in enumerate(blocks) if not (webvtt and i and _VTT_BLOCK.match(block)))
+        text = "\n".join(block for i, block in enumerate(blocks) if not (webvtt and i and _VTT_BLOCK.match(block)))
         item = Item.read({"text": text or "-", "start": timing[1], "end": timing[2]}, f"line {number + 1}")
         yield Cue(item.start, item.end, text)
 
@@ -78,7 +80,8 @@ def _spoken(cues: list[Cue]) -> list[Event]:
     parts = []
     for cue in sorted(cues, key=lambda cue: cue.start):
         pieces = [cue.speaker, *_VOICE.split(cue.text)]
-        for speaker, text in zip(pieces[::2], pieces[1::2], strict=True):
+        voices = zip(pieces[::2], pieces[1::2], strict=True)
+        for speaker, text in ((who, turn) for who, words in voices for turn in _DIALOGUE_DASH.split(words)):
             if plain := " ".join(html.unescape(_MARKUP.sub("", text)).split()):
                 parts.append(cue._replace(text=plain, speaker=html.unescape(speaker).strip()))
     # "Nora: hello" names a speaker where the file makes a habit of it. A lone "Remember: ..." is just speech.

@@ -13,6 +13,7 @@ from seenit.errors import StoreError
 APPLICATION_ID = int.from_bytes(b"seen")
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 60
+IN_MEMORY = Path(":memory:")
 
 # Passes any number of values as one parameter: `WHERE id IN {LIST}` with `listed(ids)`.
 LIST = "(SELECT value FROM json_each(?))"
@@ -26,7 +27,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            if not path.exists():
+            if path != IN_MEMORY and not path.exists():
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)  # SQLite gives its -wal and -shm files the same mode.
             self._connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)

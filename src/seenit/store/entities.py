@@ -35,6 +35,9 @@ class Entities:
         rows = self._db.run(sql, kind, model)
         return [row[0] for row in rows], unpack([row[1] for row in rows]), [row[2] for row in rows]
 
+    def models(self, kind: str) -> set[str]:
+        return set(self._db.column("SELECT DISTINCT model FROM entities WHERE kind = ?", kind))
+
     def in_clips(self, clip_ids: Iterable[int]) -> list[int]:
         return self._db.column(
             f"""SELECT DISTINCT entity_id FROM assignments JOIN sightings ON id = sighting_id

@@ -21,6 +21,7 @@ class StoredSource:
     first_timestamp: float
     size: int | None
     fingerprint: str | None
+    subtitles: str | None
     finished: frozenset[str]
 
 
@@ -71,9 +72,10 @@ class Sources:
             self._db.run(f"UPDATE {table} SET at = at + ? WHERE {rows}", shift, source_id)
         self._db.run("UPDATE sources SET began_at = ? WHERE id = ?", began_at, source_id)
 
-    def finish(self, source_id: int, senses: Iterable[str]) -> None:
-        finished = self.get(source_id).finished.union(senses)
-        self._db.run("UPDATE sources SET finished = ? WHERE id = ?", listed(sorted(finished)), source_id)
+    def finish(self, source_id: int, senses: Iterable[str], subtitles: str | None = None) -> None:
+        finished = listed(sorted(self.get(source_id).finished.union(senses)))
+        sql = "UPDATE sources SET finished = ?, subtitles = coalesce(?, subtitles) WHERE id = ?"
+        self._db.run(sql, finished, subtitles, source_id)
 
     def remove(self, source_id: int) -> None:
         self._db.run("DELETE FROM sources WHERE id = ?", source_id)
@@ -139,7 +141,7 @@ class Sources:
 
     def _where(self, condition: str, *values: Any) -> list[StoredSource]:
         rows = self._db.run(
-            f"""SELECT id, name, kind, began_at, seconds, first_timestamp, size, fingerprint, finished
+            f"""SELECT id, name, kind, began_at, seconds, first_timestamp, size, fingerprint, subtitles, finished
                 FROM sources WHERE {condition} ORDER BY id""",
             *values,
         )

@@ -11,6 +11,7 @@ CREATE TABLE sources (
     -- The content that was last read, and the senses that have run over all of it.
     size INTEGER,
     fingerprint TEXT,
+    subtitles TEXT,  -- The fingerprint of the subtitle file beside it.
     finished TEXT NOT NULL DEFAULT '[]'
 );
 CREATE INDEX sources_by_name ON sources (name);
