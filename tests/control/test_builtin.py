@@ -26,6 +26,10 @@ def test_a_description_leads_to_a_person_and_then_to_their_words(watched):
     assert watched.ask("Who is the woman in the red coat?").answer == "Nora"
 
 
+def test_a_polite_question_is_not_taken_for_yes_or_no(watched):
+    assert watched.ask("Can you tell me where Nora keeps bees").answer == "roof"
+
+
 def test_one_person_is_not_given_what_another_said(watched):
     assert watched.ask("What did Nora say about clocks?").answer is None
 

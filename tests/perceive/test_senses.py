@@ -51,8 +51,11 @@ def test_two_faces_in_one_frame_are_two_people_however_alike(memory, tmp_path):
     assert len(memory.people()) == 2
 
 
-def test_slides_that_change_without_a_cut_are_each_read_once():
-    slides = ["Revenue grew by 10 percent", "Revenue grew by 10 percent", "Revenue grew by 17 percent"]
+@pytest.mark.parametrize(
+    "changed", ["Revenue grew by 17 percent", "Revenue grows by 10 percent", "Costs fell everywhere"]
+)
+def test_slides_that_change_without_a_cut_are_each_read_once(changed):
+    slides = ["Revenue grew by 10 percent", "Revenue grew by 10 percent", changed]
 
     def frame(number):
         picture = np.full((540, 960, 3), 255, np.uint8)

@@ -85,3 +85,23 @@ def test_silence_noise_and_music_make_nothing(real, tmp_path):
     people = real.people()
     assert real.watch(tmp_path / "nothing.mp4")[0].memories == 0
     assert real.people() == people
+
+
+@pytest.mark.parametrize(
+    ("question", "opening", "ref"),
+    [
+        ("Should I make Ida a coffee?", "No.", 0),
+        ("Does Ida like sushi?", "No.", 2),
+        ("Is Max allergic to peanuts?", "Yes.", 3),
+    ],
+)
+def test_yes_or_no_rests_on_the_turn_that_decides_it(real, question, opening, ref):
+    turns = ["I never drink coffee.", "Do you like sushi?", "No, I can't stand it.", "I'm allergic to peanuts."]
+    if "lunch" not in [source.source for source in real.sources()]:
+        real.remember(
+            {"text": text, "speaker": ("Ida", "Max")[i % 2], "at": f"2026-03-02T12:0{i}", "source": "lunch", "ref": i}
+            for i, text in enumerate(turns)
+        )
+    answer = real.ask(question, source="lunch")
+    assert (answer.answer.split()[0], answer.evidence[0].ref) == (opening, ref)
+    assert real.ask("Does Max drink coffee?", source="lunch").answer is None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 
 from seenit.control import describing
 from seenit.control.loop import Conclusion, Deliberation
-from seenit.control.reading import Reading
+from seenit.control.reading import ASKS_FOR_WORDS, Reading
 from seenit.control.tools import Call, Tools
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line
@@ -15,6 +15,7 @@ from seenit.results import Hit
 # The same clothes in other words scored about -5, and something that nobody wore or held under -9.
 LEAST_LIKENESS = -7.0
 
+_POLITENESS = re.compile(r"^(?:(?:can|could) you (?:tell|remind) me|do you (?:know|remember)) (?=wh|how )", re.I)
 _ASKS_WHO = re.compile(
     r"(?:who (?:is|was)|who['’]s|what(?: is| was|['’]s) the name of) @\W*|what (?:is|was) @(?:['’]s name| called)\W*",
     re.I,
@@ -37,7 +38,7 @@ class BuiltinPolicy:
         clues: list[Hit] = []
         description = None if self._roster.named_in(question) else describing.description(self._model(), question)
         identified = (yield from self._identify(description)) if description else None
-        if description and not identified and self._reading.asks_for_words(question) and not guess:
+        if description and not identified and ASKS_FOR_WORDS.fullmatch(question) and not guess:
             return Conclusion(None)  # Whatever was said on the subject, it cannot be put in this person's mouth.
         if description and identified:
             name, clues = identified
@@ -57,7 +58,7 @@ class BuiltinPolicy:
 
     def _tidied(self, question: str) -> str:
         """The reader learned from questions with capitals and a question mark, and does worse without them."""
-        question = one_line(question)
+        question = _POLITENESS.sub("", one_line(question))
         for person in self._roster.named_in(question):
             for word in self._roster.label(person).split() if question[1:].islower() else ():
                 question = re.sub(rf"\b{re.escape(word)}\b", lambda match: match[0].capitalize(), question, flags=re.I)
@@ -68,8 +69,8 @@ class BuiltinPolicy:
         named = {self._roster.label(person) for person in self._roster.named_in(question)}
         theirs = [Call("search_node", question, named.pop())] if len(named) == 1 else []
         first = Call("search_node", question) if reworded else None
-        if theirs and self._reading.asks_for_words(question):
-            return [*theirs]
+        if theirs and ASKS_FOR_WORDS.fullmatch(question):
+            return list(theirs)
         return [first, *theirs, Call("search_clip", question)]
 
     def _identify(self, description: str) -> Generator[Call, list[Hit] | None, tuple[str, list[Hit]] | None]:

@@ -33,6 +33,8 @@ def description(model: LanguageModel, question: str) -> str | None:
         return None
     stops = dict.fromkeys([end.end(1), end.end()])
     phrases = [question[start:stop] for start in reversed(articles) if start < end.start() for stop in stops]
+    # A bare "the woman" or "the speaker" could be anyone.
+    phrases = [phrase for phrase in phrases if len(phrase.split()) > 2]
     chances = model.prefers([prompt(__file__, "person", phrase=phrase) for phrase in phrases], "person", "thing")
     return next((phrase for phrase, chance in zip(phrases, chances, strict=True) if chance > 0.5), None)
 

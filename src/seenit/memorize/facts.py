@@ -16,8 +16,8 @@ LEAST_WORTH = 0.3
 LEAST_SUPPORT = 0.8
 LEAST_WORDS, MOST_CHARACTERS = 3, 600
 
-# The first keeps closest to what was said. The second does better with a long sentence, and gets what is left.
-_PROMPTS = ("restate", "summarize")
+# One prompt keeps closer to what was said, but only copies a sentence of more words than this.
+LONG_SENTENCE = 20
 # A small model writes better about a name than about a placeholder. The first one absent from the text is used.
 _ALIASES = ("Alex", "Robin", "Casey", "Morgan")
 _GUESSED_PRONOUNS = {"he": SPEAKER, "she": SPEAKER, "him": "them", "his": "their", "himself": "themselves"}
@@ -56,10 +56,10 @@ def draw(model: LanguageModel, said: Sequence[Statement]) -> list[Fact]:
     worth = model.prefers([prompt(__file__, "worth", text=each.text) for each in said], "fact", "greeting")
     said = [each for each, chance in zip(said, worth, strict=True) if chance >= LEAST_WORTH]
     drafts: dict[Statement, str] = {}
-    for name in _PROMPTS:
-        left = [each for each in said if each not in drafts]
-        replies = model.complete([prompt(__file__, name, speaker=each.speaker, text=each.text) for each in left])
-        for each, reply in zip(left, replies, strict=True):
+    for attempt in range(2):
+        asked = {each: names[attempt] for each in said if each not in drafts and len(names := _prompts(each)) > attempt}
+        replies = model.complete([prompt(__file__, name, speaker=s.speaker, text=s.text) for s, name in asked.items()])
+        for each, reply in zip(asked, replies, strict=True):
             if is_grounded(draft := one_line(reply).replace("<", "‹"), each.speaker, each.sentence, each.before):
                 drafts[each] = draft
     checks = [prompt(__file__, "check", speaker=s.speaker, text=s.text, fact=draft) for s, draft in drafts.items()]
@@ -68,6 +68,10 @@ def draw(model: LanguageModel, said: Sequence[Statement]) -> list[Fact]:
         for (each, draft), support in zip(drafts.items(), model.prefers(checks, "yes", "no"), strict=True)
         if support >= LEAST_SUPPORT
     ]
+
+
+def _prompts(statement: Statement) -> tuple[str, ...]:
+    return ("summarize",) if len(statement.text.split()) > LONG_SENTENCE else ("restate", "summarize")
 
 
 def _about_the_speaker(draft: str, statement: Statement) -> str:

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from seenit.models.runtime import THREADS, Setup, ctranslate2_options
 
-_MAX_REPLY_TOKENS = 48
+_MAX_REPLY_TOKENS = 36
 _MAX_PROMPT_TOKENS = 1024
 _BATCH = {"max_batch_size": 1024, "batch_type": "tokens", "max_input_length": _MAX_PROMPT_TOKENS}
 _LEAST_KNOWN_SHARE = 0.8

@@ -9,7 +9,7 @@ from seenit.media.clips import Clip, Frame
 from seenit.media.encode import to_jpeg
 from seenit.models.protocols import Captioner
 from seenit.observations import Event, Sighting
-from seenit.perceive.shots import changed_share, is_blank
+from seenit.perceive.shots import changed_share, is_blank, with_ends
 
 # A caption is the costliest thing that `watch` makes, so a clip gets at most one for this many seconds.
 SECONDS_PER_CAPTION = 8
@@ -59,7 +59,7 @@ class Scenes:
 
 def _views(clip: Clip, shots: list[list[Frame]]) -> Iterator[_View]:
     """Shots, with the long ones in even pieces."""
-    for shot, end in zip(shots, [*(shot[0].time for shot in shots[1:]), clip.end], strict=True):
+    for shot, end in with_ends(shots, clip.end):
         pieces = max(1, round((end - shot[0].time) / SECONDS_PER_CAPTION))
         size = math.ceil(len(shot) / pieces)
         for first in range(0, len(shot), size):

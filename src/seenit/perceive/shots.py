@@ -1,6 +1,6 @@
 """Change between frames, measured on thumbnails."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import cv2
 
@@ -33,3 +33,7 @@ def shots(frames: Sequence[Frame]) -> list[list[Frame]]:
             found.append([])
         found[-1].append(frame)
     return found
+
+
+def with_ends(found: list[list[Frame]], end: float) -> Iterator[tuple[list[Frame], float]]:
+    return zip(found, [*(shot[0].time for shot in found[1:]), end], strict=True)
