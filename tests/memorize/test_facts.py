@@ -89,7 +89,12 @@ def test_reindex_moves_to_other_models_and_back_from_the_raw_samples(memory, cha
 
 @pytest.mark.parametrize(
     ("said", "draft"),
-    [("I call him Biscuit.", "Alex calls his son Biscuit."), ("His theory is wrong.", "Alex's theory is wrong.")],
+    [
+        ("I call him Biscuit.", "Alex calls his son Biscuit."),
+        ("I know his theory is wrong.", "Alex's theory is wrong."),
+        ("Our allies have left.", "Alex has left."),
+        ("Everyone has left him.", "Everyone has left him."),
+    ],
 )
 def test_a_draft_cannot_add_a_noun_or_turn_on_the_speaker(said, draft):
     assert drawn(said, draft) == []

@@ -37,6 +37,7 @@ def test_silence_is_cut_out_and_word_times_are_put_back():
 def test_a_still_silent_room_costs_one_caption_and_no_transcription(memory, tmp_path):
     memory.watch(scripted.film(tmp_path / "a.mp4", (None, "red silent"), seconds=70))
     assert scripted.calls == {"scenes": 1}
+    assert [(hit.start, hit.end) for hit in memory.timeline()] == [(0, pytest.approx(30, abs=0.2))]
 
 
 def test_a_black_screen_makes_nothing(memory, tmp_path):

@@ -52,7 +52,7 @@ class Scenes:
         for (frame, view), caption in zip(chosen, model().describe(pictures), strict=True):
             if caption and caption != self._last_caption:
                 jpeg, extra = to_jpeg(frame.render(KEPT_FRAME_SIDE)), {"frame_time": frame.time}
-                events.append(Event("scene", caption, view.frames[0].time, view.end, frame=jpeg, extra=extra))
+                events.append(Event("scene", caption, *_span(frame, view, clip), frame=jpeg, extra=extra))
             self._last_caption = caption
         return events
 
@@ -65,6 +65,14 @@ def _views(clip: Clip, shots: list[list[Frame]]) -> Iterator[_View]:
         for first in range(0, len(shot), size):
             piece_end = shot[first + size].time if first + size < len(shot) else end
             yield _View(shot[first : first + size], piece_end, first == 0 and shot is not shots[0])
+
+
+def _span(frame: Frame, view: _View, clip: Clip) -> tuple[float, float]:
+    """The view, and as much around it as looks the same."""
+    other = [each.time for each in clip.frames if changed_share(frame, each) >= NEW_SHARE]
+    changed_at = max((time for time in other if time < view.frames[0].time), default=-1)
+    start = next(each.time for each in clip.frames if each.time > changed_at)
+    return start, min((time for time in other if time >= view.end), default=clip.end)
 
 
 def _worth(view: _View, faces: Sequence[Sighting]) -> float:
