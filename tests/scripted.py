@@ -128,6 +128,10 @@ class Colours:
         return crop[90:130, 90:130].mean(axis=(0, 1)).astype(np.float32)
 
 
+class SameColours(Colours):
+    """The same model under another name."""
+
+
 class ColourCaptions:
     def describe(self, pictures):
         calls["scenes"] += len(pictures)

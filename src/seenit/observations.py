@@ -48,7 +48,7 @@ class Sighting:
     clear: bool
     """Good enough to found a new face or voice. Any sighting may join one."""
     sample: bytes
-    """A JPEG crop or seconds of Ogg Opus, to show, and to embed again with another model."""
+    """A JPEG of crops side by side, the best first, or seconds of Ogg Opus: to show, and to embed again."""
     extra: dict[str, Any] = field(default_factory=dict)
 
 

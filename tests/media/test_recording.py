@@ -113,3 +113,9 @@ def test_awkward_containers_decode_to_their_real_length(data):
     assert lengths["sample_fragmented.mp4"] == pytest.approx(1.07, abs=0.05)
     assert lengths["bbb_800x640_768kbps_30fps_avc_2b_firstpts_10_sec.mp4"] == pytest.approx(4, abs=0.05)
     assert lengths["sample_shorter_audio.mp4"] == pytest.approx(1.2, abs=0.05)
+
+
+def test_a_tag_that_is_not_utf8_does_no_harm(tmp_path):
+    path = write(tmp_path / "a.mp4")
+    path.write_bytes(path.read_bytes().replace(b"Lavf", b"L\xe4vf"))
+    assert clips(path)[0].end == pytest.approx(8)

@@ -74,6 +74,14 @@ def test_one_bad_item_stores_none(memory):
     assert memory.timeline() == []
 
 
+def test_reindex_embeds_faces_again_from_their_crops(memory, chat, configure):
+    memory.watch(chat)
+    with Memory(config=configure(faces='model = "tests.scripted:SameColours"')) as changed:
+        people = changed.people()
+        assert changed.reindex()["faces"] == 3
+        assert changed.people() == people
+
+
 def test_reindex_moves_to_other_models_and_back_from_the_raw_samples(memory, chat, configure):
     memory.watch(chat)
     people = memory.people()

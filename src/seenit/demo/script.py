@@ -33,12 +33,18 @@ DAYS = {
         ("Helen", "Welcome to the house, my name is Helen and I teach mathematics."),
         ("Nora", "I never drink coffee, because it gives me a headache."),
         ("Helen", "I drink three cups of coffee every morning before work."),
-        ("Tom", "Hello everyone, my name is Tom and I am calling from the station."),
+        (
+            "Tom",
+            "Hello everyone, my name is Tom and I am calling from the main station in the city where I work during the week.",
+        ),
     ],
     "second-day": [
         ("Helen", "I put the spare key in the blue box in the kitchen."),
         ("Nora", "Please remember that I am allergic to peanuts and to shellfish."),
-        ("Tom", "My train will arrive on Friday evening at the main station."),
+        (
+            "Tom",
+            "I will arrive on Friday evening on the last train from the main station in the city when I finish work.",
+        ),
         ("Helen", "I will bake a lemon cake for the party on Saturday."),
     ],
 }

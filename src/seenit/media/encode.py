@@ -45,7 +45,7 @@ def write_video(path: Path, pictures: Iterable[Picture], rate: int, sound: Sound
         audio = None if sound is None else container.add_stream("aac", SAMPLE_RATE, layout="mono")
         for number, picture in enumerate(pictures):
             if number == 0:
-                video.height, video.width = picture.shape[:2]
+                video.codec_context.height, video.codec_context.width = picture.shape[:2]
             container.mux(video.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
         container.mux(video.encode(None))
         if sound is not None:

@@ -21,7 +21,7 @@ _scalers = threading.local()
 def sampled(track: Track) -> Iterator[tuple[float, Frame | None]]:
     """The time of every decoded frame, with the frame itself where one is due."""
     stream = track.stream
-    stream.thread_type = "AUTO"
+    stream.codec_context.thread_type = "AUTO"
     if (stream.average_rate or 0) >= _SKIPPING_RATE:
         stream.codec_context.skip_frame = "NONREF"
     stretch = float(stream.sample_aspect_ratio or 1)

@@ -33,7 +33,8 @@ class Recording:
             self._video = _main([stream for stream in container.streams.video if not stream.disposition & covers])
             if self._audio is None and self._video is None:
                 raise InputError("has no sound and no picture that can be decoded")
-            if any(s.codec_context and s.width * s.height > MAX_PIXELS for s in container.streams.video):
+            codecs = [stream.codec_context for stream in container.streams.video]
+            if any(codec and codec.width * codec.height > MAX_PIXELS for codec in codecs):
                 raise InputError(f"its picture is over the limit of {MAX_PIXELS:,} pixels")
             self.first_timestamp = first_timestamp(container)
             self.recorded_at = _recorded_at(container.metadata)

@@ -14,6 +14,8 @@ _FORMATS = (
     "aac,ac3,aiff,amr,ape,apng,asf,ass,au,avi,caf,dts,dv,eac3,flac,flv,gif,h264,hevc,ivf,matroska,mjpeg,mov,mp3,"
     "mpeg,mpegts,mpegvideo,mxf,nut,ogg,rm,w64,wav,wtv,wv,yuv4mpegpipe"
 )
+# PyAV 18, the last for Python 3.11, would refuse a file over a tag that is not UTF-8. Later ones have no such option.
+_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 # A broadcast stream's clock may jump. FFmpeg's own tools close gaps over this size too.
 _CLOCK_JUMP_SECONDS = 10
 
@@ -21,7 +23,7 @@ _CLOCK_JUMP_SECONDS = 10
 def open_file(path: Path) -> InputContainer:
     options = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
     try:
-        return av.open(f"file:{path}", container_options=options, metadata_errors="replace")
+        return av.open(f"file:{path}", container_options=options, **_LENIENT_TAGS)
     except av.FFmpegError as error:
         raise InputError(
             "not a recording, photo or transcript that seenit reads, or cut off too early to tell"

@@ -9,6 +9,7 @@ from seenit.memorize.job import Job
 from seenit.memorize.writer import SIGHTING_KINDS, Writer
 from seenit.models.roles import Models
 from seenit.people.matching import Matcher
+from seenit.perceive import faces
 from seenit.progress import Progress
 from seenit.store import Store
 
@@ -48,12 +49,16 @@ def _embed_memories(store: Store, models: Models, progress: Progress) -> int:
 def _embed_sightings(store: Store, models: Models, progress: Progress, role: Role, kind: str) -> int:
     identity = models.serving(role).identity
     stale = store.sightings.not_embedded_by(kind, identity)
-    decode = to_picture if kind == "face" else to_sound
     with progress.task(f"Embedding {role}", len(stale)) as advance:
         for sighting_id in stale:
             if sample := store.sightings.sample(sighting_id):
                 with models.running(role):
-                    vector = unit(models[role].embed(decode(sample)))
+                    model = models[role]
+                    vector = (
+                        faces.embed(model, to_picture(sample))
+                        if kind == "face"
+                        else unit(model.embed(to_sound(sample)))
+                    )
                 with store.writing():
                     store.sightings.set_vector(sighting_id, identity, vector)
             advance(1)

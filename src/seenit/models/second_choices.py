@@ -27,13 +27,13 @@ class DinoFace:
 
 
 class PooledWav2Vec:
-    # On three seconds of read speech, no two of ten speakers scored over 0.80.
-    threshold = 0.8
+    # Two speakers reached 0.77 on read speech, 0.82 in one studio and 0.86 over the same music.
+    threshold = 0.87
 
     def __init__(self, setup: Setup) -> None:
         self._model = torch_model("AutoModel", setup, num_hidden_layers=1)
 
     def embed(self, sound: Sound) -> Floats:
         batch = torch.from_numpy((sound - sound.mean()) / (sound.std() + 1e-7))[None].to(self._model.device)
-        # Each layer keeps more of the words and less of the speaker, so this takes what goes into the first.
-        return self._model(batch, output_hidden_states=True).hidden_states[0][0].mean(0).cpu().numpy()
+        # One layer in: earlier features follow the background, and later ones the words.
+        return self._model(batch).last_hidden_state[0].mean(0).cpu().numpy()

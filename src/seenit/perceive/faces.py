@@ -47,14 +47,19 @@ def sightings(finder: FaceFinder, embedder: Callable[[], FaceEmbedder], shot: Se
                 "face",
                 start,
                 end + (FRAME_SECONDS if len(shot) > 1 else 0),
-                # Left unscaled, so that a dot product with it is still the mean cosine of single crops.
-                np.mean([unit(embedder().embed(crop)) for crop in crops], axis=0),
+                embed(embedder(), strip := np.hstack(crops)),
                 clear=bool(good) and _sharpness(crops[0]) >= CLEAR_SHARPNESS,
-                sample=to_jpeg(crops[0]),
+                sample=to_jpeg(strip),
                 extra={"poses": [_pose(look) for look in track]},
             )
         )
     return found
+
+
+def embed(embedder: FaceEmbedder, strip: Picture) -> Floats:
+    """The mean over crops laid side by side. It is left unscaled, so a dot product is the mean cosine of crops."""
+    crops = np.hsplit(strip, strip.shape[1] // FACE_CROP)
+    return np.mean([unit(embedder.embed(np.ascontiguousarray(crop))) for crop in crops], axis=0)
 
 
 def _pose(look: Look) -> Pose:
