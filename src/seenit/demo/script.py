@@ -35,7 +35,7 @@ DAYS = {
         ("Helen", "I drink three cups of coffee every morning before work."),
         (
             "Tom",
-            "Hello everyone, my name is Tom and I am calling from the main station in the city where I work during the week.",
+            "Hello everyone, my name is Tom and I am calling from the main station in the city where I work all week.",
         ),
     ],
     "second-day": [
