@@ -2,8 +2,9 @@
 
 import platform
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from importlib import metadata
 from typing import Literal
 
@@ -12,7 +13,7 @@ from seenit.errors import SeenitError
 from seenit.models.catalogue import CHOICES
 from seenit.models.roles import Models
 from seenit.models.runtime import devices
-from seenit.paths import StrPath, absolute, cache_folder, default_memory
+from seenit.paths import StrPath, cache_folder, memory_path
 from seenit.progress import Progress
 from seenit.store import Store
 
@@ -74,7 +75,7 @@ def _role(models: Models, role: Role, download: bool) -> Check:
 
 
 def _memory(memory: StrPath | None, models: Models) -> Iterator[Check]:
-    path = absolute(memory) if memory else default_memory()
+    path = memory_path(memory)
     if not path.exists():
         yield Check("memory", "ok", f"{path} (not made yet)")
         return
@@ -100,12 +101,16 @@ def _contents(store: Store, models: Models) -> Iterator[Check]:
         yield Check(
             "queue", "warning", f"the facts of {len(queued):,} clips are not drawn yet", "Run `seenit reindex`."
         )
-    roles: tuple[Role, ...] = ("text", "faces", "voices")
-    for role in roles:
+    embedded_by_others: dict[Role, Callable[[str], list[int]]] = {
+        "text": store.memories.not_embedded_by,
+        "faces": partial(store.sightings.not_embedded_by, "face"),
+        "voices": partial(store.sightings.not_embedded_by, "voice"),
+    }
+    for role, stale_under in embedded_by_others.items():
         try:
             serving = models.ready(role)
         except SeenitError:
             continue  # The role's own check has said so.
-        if serving and (stale := store.embedded_by_others(role, serving.identity)):
+        if serving and (stale := stale_under(serving.identity)):
             detail = f"{len(stale):,} vectors for {role} were made by another model than {serving.name}"
             yield Check("vectors", "warning", detail, "Run `seenit reindex`, or use the configuration that made them.")

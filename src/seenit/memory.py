@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from seenit.errors import UsageError
-from seenit.paths import StrPath, absolute, default_memory
+from seenit.paths import StrPath, memory_path
 from seenit.people.roster import Roster
 from seenit.progress import Progress
 from seenit.recall.view import Filters, View
@@ -31,7 +31,7 @@ class Memory:
     def __init__(
         self, path: StrPath | None = None, *, config: StrPath | None = None, progress: Progress | None = None
     ) -> None:
-        self.path = default_memory() if path is None else IN_MEMORY if path == ":memory:" else absolute(path)
+        self.path = IN_MEMORY if path == ":memory:" else memory_path(path)
         self._progress = progress or Progress()
         self._config_file = config or os.environ.get("SEENIT_CONFIG")
         if self._config_file:

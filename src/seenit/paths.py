@@ -13,8 +13,9 @@ def absolute(path: StrPath) -> Path:
     return Path(os.path.normpath(Path(path).expanduser().absolute()))
 
 
-def default_memory() -> Path:
-    return absolute(os.environ.get("SEENIT_MEMORY") or user_data_path("seenit", appauthor=False) / "memory.db")
+def memory_path(given: StrPath | None) -> Path:
+    default = os.environ.get("SEENIT_MEMORY") or user_data_path("seenit", appauthor=False) / "memory.db"
+    return absolute(default if given is None else given)
 
 
 def cache_folder() -> Path:

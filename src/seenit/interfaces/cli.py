@@ -11,7 +11,7 @@ import typer
 from seenit.errors import SeenitError, UsageError
 from seenit.interfaces import show, terminal
 from seenit.memory import Memory
-from seenit.paths import absolute, default_memory
+from seenit.paths import memory_path
 from seenit.results import Report
 from seenit.senses import SENSES
 
@@ -73,7 +73,7 @@ def _before_any_command(
 
 def _open(memory: Path | None, config: Path | None, *, create: bool = False) -> Memory:
     """A command that only reads makes no file, so a mistyped path leaves nothing behind."""
-    path = absolute(memory or leading["memory"] or default_memory())
+    path = memory_path(memory or leading["memory"])
     if not create and not path.exists():
         progress.note(f"There is no memory at {path} yet. `seenit watch FILE` starts one.")
         return Memory(":memory:", config=config or leading["config"], progress=progress)

@@ -71,8 +71,9 @@ class Registry:
         began_at = self._beginning(content.path, first_timestamp, recorded_at)
         with self._store.writing():
             known = self._sources.with_fingerprint(content.fingerprint)
-            if known and known.fingerprint == content.fingerprint:
-                job.source_id = known.id
+            current = known if known and known.fingerprint == content.fingerprint else None
+            if current:
+                job.source_id = current.id
             elif earlier and (grown or (kind == "transcript" and not redo)):
                 job.source_id = earlier.id
                 if not grown:
@@ -83,7 +84,7 @@ class Registry:
                 job.source_id = self._sources.add(job.name, kind, began_at, first_timestamp)
                 if earlier and not redo:
                     job.notes.append("another recording had this path; its memories are kept, unless you --redo")
-            if not known or known.fingerprint != content.fingerprint:
+            if not current:
                 self._sources.set_content(job.source_id, content.size, content.fingerprint)
         self.met.add(job.source_id)
         return job.source_id

@@ -93,7 +93,7 @@ class Watcher:
         job.seconds = max(event.end for event in events)
         if "speech" in senses:
             self._models.prepare(["text"])
-        elif "speech" not in self._senses and job.source_id is None:
+        elif job.source_id is None:
             job.notes.append("a transcript is speech, and that sense is off")
         source_id = self._registry.enter(job, content, "transcript", redo=redo)
         earlier = store.sources.clip_ids(source_id)

@@ -24,9 +24,3 @@ class Store:
 
     def reading(self) -> AbstractContextManager[None]:
         return self.database.transaction(write=False)
-
-    def embedded_by_others(self, role: str, model: str) -> list[int]:
-        """The memories ("text") or sightings ("faces", "voices") whose vectors another model made."""
-        if role == "text":
-            return self.memories.not_embedded_by(model)
-        return self.sightings.not_embedded_by(role.removesuffix("s"), model)
