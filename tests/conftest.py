@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from seenit import Memory
 from tests import scripted
+from tests.filming import film
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -58,7 +59,7 @@ def memory(configure):
 def chat(tmp_path):
     """Nora introduces herself on camera, Ben speaks on camera, and Nora speaks again."""
     shots = (scripted.NORA_HELLO, "red"), (scripted.BEN_CLOCKS, "green captioned"), (scripted.NORA_BEES, "red")
-    return scripted.film(tmp_path / "chat.mp4", *shots)
+    return film(tmp_path / "chat.mp4", *shots)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from seenit.arrays import SAMPLE_RATE
 from seenit.media import sound
 from seenit.media.photo import open_photo
 from seenit.media.recording import Recording
-from tests import scripted
+from tests.filming import film
 
 
 def clips(path, with_frames=True):
@@ -59,7 +59,7 @@ def test_times_count_from_the_start_of_the_file_and_late_sound_stays_late(tmp_pa
 
 
 def test_clips_are_cut_in_pauses_and_in_the_same_places_without_frames(tmp_path):
-    path = scripted.film(tmp_path / "a.mp4", *[(0, "red")] * 10, seconds=7)
+    path = film(tmp_path / "a.mp4", *[(0, "red")] * 10, seconds=7)
     spans = [(clip.start, clip.end) for clip in clips(path)]
     assert [end for _, end in spans] == pytest.approx([28, 56, 70], abs=0.3)
     assert spans == [(clip.start, clip.end) for clip in clips(path, with_frames=False)]

@@ -9,7 +9,8 @@ from seenit import Memory, UsageError
 from seenit.media.encode import to_wav
 from seenit.media.recording import Recording
 from tests import scripted
-from tests.scripted import BEN_CLOCKS, NORA_BEES, NORA_HELLO, film
+from tests.filming import film
+from tests.scripted import BEN_CLOCKS, NORA_BEES, NORA_HELLO
 
 SRT = "1\n00:00:00,300 --> 00:00:02,700\n<v Nora Li>Hello from the subtitles.\n"
 

@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seenit.people.roster import links, united
-from tests.scripted import BEN_CLOCKS, NARRATOR, NORA_BEES, NORA_HELLO, film
+from tests.filming import film
+from tests.scripted import BEN_CLOCKS, NARRATOR, NORA_BEES, NORA_HELLO
 
 KINDS = {1: "voice", 2: "voice", 10: "face", 11: "face", 20: "tag"}
 

@@ -12,6 +12,7 @@ from seenit.perceive.names import with_name
 from seenit.perceive.screen import Screen
 from seenit.perceive.shots import shots
 from tests import scripted
+from tests.filming import film, portrait
 
 
 class Says:
@@ -35,18 +36,18 @@ def test_silence_is_cut_out_and_word_times_are_put_back():
 
 
 def test_a_still_silent_room_costs_one_caption_and_no_transcription(memory, tmp_path):
-    memory.watch(scripted.film(tmp_path / "a.mp4", (None, "red silent"), seconds=70))
+    memory.watch(film(tmp_path / "a.mp4", (None, "red silent"), seconds=70))
     assert scripted.calls == {"scenes": 1}
     assert [(hit.start, hit.end) for hit in memory.timeline()] == [(0, pytest.approx(30, abs=0.2))]
 
 
 def test_a_black_screen_makes_nothing(memory, tmp_path):
-    (report,) = memory.watch(scripted.film(tmp_path / "a.mp4", (None, None)))
+    (report,) = memory.watch(film(tmp_path / "a.mp4", (None, None)))
     assert (report.status, report.memories, memory.people()) == ("watched", 0, [])
 
 
 def test_two_faces_in_one_frame_are_two_people_however_alike(memory, tmp_path):
-    face = scripted._picture("red", 0)
+    face = portrait("red", 0)
     (tmp_path / "twins.jpg").write_bytes(to_jpeg(np.hstack([face, face])))
     memory.watch(tmp_path / "twins.jpg")
     assert len(memory.people()) == 2
