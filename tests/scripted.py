@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from seenit.arrays import SAMPLE_RATE
-from seenit.models.protocols import Face, Line, Word
+from seenit.models.protocols import Face, Line, Thing, Word
 from seenit.words import terms
 from tests.filming import COLOURS
 
@@ -23,6 +23,7 @@ LINES = [
     ("narrator", "The valley floods every spring."),
 ]
 NORA_HELLO, NORA_BEES, BEN_CLOCKS, BEN_MORNING, NARRATOR = range(len(LINES))
+SPEAKERS = ("nora", "ben", "narrator")
 calls = Counter()
 
 CONFIG = "".join(
@@ -30,10 +31,13 @@ CONFIG = "".join(
     for role, name in {
         "activity": "Loudness",
         "speech": "Tones",
+        "turns": "ToneTurns",
         "voices": "ToneVoices",
         "face_finder": "Squares",
         "faces": "Colours",
         "scenes": "ColourCaptions",
+        "views": "MeanColour",
+        "objects": "YellowCups",
         "screen": "WhiteText",
         "names": "KnownNames",
         "facts": "Rewriter",
@@ -67,11 +71,20 @@ class Tones:
         return heard
 
 
+class ToneTurns:
+    def speakers(self, sound):
+        chances = np.zeros((len(sound) // 160, len(SPEAKERS)), np.float32)
+        for start, end in Loudness().spans(sound):
+            speaker = _line(sound[int(start * SAMPLE_RATE) : int(end * SAMPLE_RATE)])[0]
+            chances[int(start * 100) : int(end * 100), SPEAKERS.index(speaker)] = 1
+        return chances
+
+
 class ToneVoices:
     threshold = 0.5
 
     def embed(self, sound):
-        return np.array([_line(sound)[0] == name for name in ("nora", "ben", "narrator")], np.float32)
+        return np.array([_line(sound)[0] == name for name in SPEAKERS], np.float32)
 
 
 class OneVoice:
@@ -102,6 +115,23 @@ class SameColours(Colours):
     """The same model under another name."""
 
 
+class MeanColour:
+    threshold = 0.99
+
+    def embed(self, picture):
+        return np.r_[np.median(picture, axis=(0, 1)), 40].astype(np.float32)
+
+
+class YellowCups:
+    """Pale yellow is a cup, and it stands on a table if it is in the left half."""
+
+    def find(self, picture):
+        yellow = (picture[..., :2].min(axis=2) > 200) & (picture[..., 2] < 175)
+        boxes = cv2.connectedComponentsWithStats(yellow.astype(np.uint8))[2][1:, :4].astype(np.float32)
+        table = Thing("dining table", np.array([0, 0, picture.shape[1] / 2, len(picture)], np.float32))
+        return [*(Thing("cup", box) for box in boxes if box[2:].min() > 10), table]
+
+
 class ColourCaptions:
     def describe(self, pictures):
         calls["scenes"] += len(pictures)
@@ -115,7 +145,7 @@ class WhiteText:
 
 class KnownNames:
     def find(self, text):
-        return [match.span() for match in re.finditer(r"Nora|Ben Okri", text)]
+        return [match.span() for match in re.finditer(r"Nora|Ben(?: Okri)?|Tom(?: Baker)?|Ida", text)]
 
 
 class Rewriter:

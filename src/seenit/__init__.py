@@ -2,15 +2,32 @@
 
 from seenit.errors import InputError, ModelError, SeenitError, SetupError, StoreError, UsageError
 from seenit.memory import Memory
-from seenit.results import Answer, Hit, Person, Report, Source, Step
+from seenit.results import (
+    Answer,
+    Appearance,
+    Correction,
+    Hit,
+    LikelyMerge,
+    Person,
+    Profile,
+    Relation,
+    Report,
+    Source,
+    Step,
+)
 
 __all__ = [
     "Answer",
+    "Appearance",
+    "Correction",
     "Hit",
     "InputError",
+    "LikelyMerge",
     "Memory",
     "ModelError",
     "Person",
+    "Profile",
+    "Relation",
     "Report",
     "SeenitError",
     "SetupError",

@@ -13,10 +13,13 @@ from seenit.paths import StrPath, absolute, read_text
 Role = Literal[
     "activity",
     "speech",
+    "turns",
     "voices",
     "face_finder",
     "faces",
     "scenes",
+    "views",
+    "objects",
     "screen",
     "names",
     "facts",
@@ -45,6 +48,7 @@ class Config(BaseModel):
 
     device: Literal["auto", "cpu", "cuda"] = "auto"
     rounds: int = Field(default=5, ge=1, le=50)
+    links: Literal["lips", "paper"] = "lips"
     models: dict[Role, ModelSetting] = {}
     _folder: Path = Path()
 

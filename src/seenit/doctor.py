@@ -105,6 +105,7 @@ def _contents(store: Store, models: Models) -> Iterator[Check]:
         "text": store.memories.not_embedded_by,
         "faces": partial(store.sightings.not_embedded_by, "face"),
         "voices": partial(store.sightings.not_embedded_by, "voice"),
+        "views": partial(store.sightings.not_embedded_by, "place"),
     }
     for role, stale_under in embedded_by_others.items():
         try:

@@ -8,13 +8,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from seenit.errors import UsageError
-from seenit.paths import StrPath, memory_path
+from seenit.paths import StrPath, absolute, memory_path
+from seenit.people import corrections
+from seenit.people.proposals import likely_merges
 from seenit.people.roster import Roster
 from seenit.progress import Progress
+from seenit.recall import profiles
 from seenit.recall.view import Filters, View
-from seenit.results import Answer, Hit, Person, Report, Source, Step
+from seenit.results import Answer, Correction, Hit, LikelyMerge, Person, Profile, Report, Source, Step
 from seenit.senses import parse_senses
 from seenit.store import Store
+from seenit.store.corrections import StoredCorrection
 from seenit.store.database import IN_MEMORY
 from seenit.times import When, parse_time
 
@@ -77,9 +81,11 @@ class Memory:
 
     def search(
         self,
-        query: str,
+        query: str | None = None,
         k: int | None = None,
         *,
+        image: StrPath | None = None,
+        audio: StrPath | None = None,
         deep: bool = False,
         clips: bool = False,
         person: str | int | None = None,
@@ -87,12 +93,31 @@ class Memory:
         after: When | None = None,
         before: When | None = None,
     ) -> list[Hit]:
-        """The 10 best events and facts, or with `clips` all that the 2 best clips hold. `deep` reranks."""
+        """The 10 best events and facts, or with `clips` all that the 2 best clips hold. `deep` reranks.
+
+        With an `image` or `audio`, only those of whoever or whatever it shows, and none for a stranger.
+        """
         k = (2 if clips else 10) if k is None else k
         if not 1 <= k <= MAX_HITS:
             raise UsageError(f"k must be from 1 to {MAX_HITS:,}")
+        view = self._view(Filters(person, source, after, before))
+        if image is not None or audio is not None:
+            recognized = self._recognize(image, audio)
+            view.narrow(recognized)
+            if query is None:
+                with self._store.reading():
+                    return profiles.known_of(view, recognized, k)
+        elif query is None:
+            raise UsageError("give a query, an image or audio to search by")
         search = self._searcher.search_clip if clips else self._searcher.search_node
-        return search(self._view(Filters(person, source, after, before)), query, k, deep=deep)
+        return search(view, query, k, deep=deep)
+
+    def identify(self, *, image: StrPath | None = None, audio: StrPath | None = None) -> list[Person]:
+        """The known people in a photo or a recording, the most prominent first."""
+        if image is None and audio is None:
+            raise UsageError("give an image or audio")
+        entities, roster = self._recognize(image, audio), self._view(Filters()).roster
+        return [roster.person(person) for person in roster.people_of(entities)]
 
     def ask(
         self,
@@ -128,6 +153,48 @@ class Memory:
         """Everyone met, the most present first."""
         return self._view(Filters(before=before)).roster.people()
 
+    def profile(self, person: str | int) -> Profile:
+        """What is known of someone: facts, relations, and when they were last there."""
+        view = self._view(Filters())
+        with self._store.reading():
+            return profiles.profile(view, view.roster.resolve_one(person))
+
+    def likely_merges(self) -> list[LikelyMerge]:
+        """Pairs who are probably one person."""
+        with self._store.reading():
+            return likely_merges(self._store, self._today())
+
+    def name(self, person: str | int, name: str) -> Correction:
+        with self._store.writing():
+            corrections.name(self._store, self._today(), person, name)
+            return self._corrected()
+
+    def merge(self, person: str | int, other: str | int) -> Correction:
+        with self._store.writing():
+            corrections.merge(self._store, self._today(), person, other)
+            return self._corrected()
+
+    def split(self, person: str | int, *, source: StrPath | None = None, voice: bool = False) -> Correction:
+        """Make two people of one: at the weakest joint, or by setting apart a `source`, or the `voice`."""
+        with self._store.writing():
+            sources = View(self._store, self._today(), Filters(source=source)).scope.sources
+            corrections.split(self._store, self._today(), person, sources, voice)
+            return self._corrected()
+
+    def add(self, name: str, file: StrPath) -> Correction:
+        """Enrol someone from a photo or a recording."""
+        from seenit.memorize.enrol import enrol
+
+        enrol(self._store, self._models, self._today, name, absolute(file))
+        with self._store.reading():
+            return self._corrected()
+
+    def undo(self) -> Correction:
+        """Take back the latest `name`, `merge`, `split` or `add` that still stands."""
+        with self._store.writing():
+            undone = corrections.undo(self._store, self._today())
+            return self._corrected(undone)
+
     def sources(self) -> list[Source]:
         with self._store.reading():
             return self._store.sources.summaries()
@@ -140,10 +207,24 @@ class Memory:
 
     def _view(self, filters: Filters) -> View:
         with self._store.reading():
-            version = self._store.database.version
-            if self._roster is None or self._roster[0] != version:
-                self._roster = version, Roster(self._store)
-            return View(self._store, self._roster[1], filters)
+            return View(self._store, self._today(), filters)
+
+    def _today(self) -> Roster:
+        version = self._store.database.version
+        if self._roster is None or self._roster[0] != version:
+            self._roster = version, Roster(self._store, self._models.config.links if self._config_file else "lips")
+        return self._roster[1]
+
+    def _corrected(self, undone: StoredCorrection | None = None) -> Correction:
+        roster = self._today()
+        correction = undone or roster.corrections[0]
+        people = roster.people_of(part.entity for part in correction.parts)
+        return Correction(correction.action, correction.summary, [roster.person(person) for person in people])
+
+    def _recognize(self, image: StrPath | None, audio: StrPath | None) -> list[int]:
+        from seenit.recall.recognition import recognize
+
+        return recognize(self._store, self._models, *(None if f is None else absolute(f) for f in (image, audio)))
 
     @cached_property
     def _models(self) -> Models:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 # Stands for whoever spoke in the text of a fact. Their name is put in when the fact is read.
 SPEAKER = "<speaker>"
+# One face leads a frame when it is this many times as high as the next.
+LEADING_RATIO = 1.5
 
 
 @dataclass(frozen=True)
@@ -39,17 +41,19 @@ class Pose(NamedTuple):
 
 @dataclass(frozen=True)
 class Sighting:
-    """One face track or one speech turn."""
+    """One face track, one speech turn, or one view of a place or an object."""
 
-    kind: Literal["face", "voice"]
+    kind: str
     start: float
     end: float
     vector: Floats
     clear: bool
-    """Good enough to found a new face or voice. Any sighting may join one."""
+    """Good enough to found a new entity. Any sighting may join one."""
     sample: bytes
     """A JPEG of crops side by side, the best first, or seconds of Ogg Opus: to show, and to embed again."""
     extra: dict[str, Any] = field(default_factory=dict)
+    certainty: float = 1
+    """From 0 to 1: how much of the person its vector can hold. A short turn holds little."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+PASSING_SECONDS, PASSING_VOICE_SECONDS = 10, 3
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -32,10 +34,66 @@ class Person:
     voices: int
     seen_in: list[str]
     heard_in: list[str]
+    mentioned_in: list[str] = field(default_factory=list)
+    seconds: float = 0.0
 
     @property
     def label(self) -> str:
         return self.name or f"Person {self.id}"
+
+    @property
+    def passing(self) -> bool:
+        """A passer-by: nameless, and there only for a moment, in one source."""
+        briefly = self.seconds < (PASSING_VOICE_SECONDS if self.voices else PASSING_SECONDS)
+        return not self.name and briefly and len({*self.seen_in, *self.heard_in}) < 2
+
+
+@dataclass(frozen=True)
+class Relation:
+    """What someone else is to a person."""
+
+    person: Person
+    stated: str | None
+    """In words, such as "Tom is Nora's brother", where one of them has said so."""
+    clips: int
+    """How many they were both seen or heard in."""
+    evidence: list[Hit]
+
+
+@dataclass(frozen=True)
+class Appearance:
+    source: str
+    start: float
+    at: datetime
+    place: str | None
+
+
+@dataclass(frozen=True)
+class Profile:
+    person: Person
+    named_by: Literal["you", "evidence", "label"] | None
+    name_evidence: list[Hit]
+    last_seen: Appearance | None
+    last_heard: Appearance | None
+    facts: list[Hit]
+    relations: list[Relation]
+    talked_about: list[Hit]
+
+
+@dataclass(frozen=True)
+class LikelyMerge:
+    people: tuple[int, int]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Correction:
+    """One that was just made, or just undone."""
+
+    action: Literal["name", "merge", "split", "add"]
+    summary: str
+    people: list[Person]
+    """Those whom it touched, as they are now."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +129,7 @@ class Report:
 @dataclass(frozen=True)
 class Source:
     source: str
-    kind: Literal["video", "audio", "photo", "transcript", "notes"]
+    kind: Literal["video", "audio", "photo", "transcript", "notes", "enrolment"]
     at: datetime
     seconds: float
     senses: list[str]

@@ -15,6 +15,7 @@ FACE_BOX = dlib.rectangle(48, 66, 176, 194)
 class DlibFace:
     # On 240 LFW photos no two people scored over 0.93, and half of one person's pairs scored over 0.95.
     threshold = 0.935
+    doubt = 0.05
 
     def __init__(self) -> None:
         # Importing the package needs pkg_resources, which setuptools no longer has.

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Generator
 
-from seenit.control import describing
+from seenit.control import describing, whereabouts
 from seenit.control.loop import Conclusion, Deliberation
 from seenit.control.reading import ASKS_FOR_WORDS, Reading
 from seenit.control.tools import Call, Tools
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line
 from seenit.results import Hit
+from seenit.words import colours_agree
 
 # The reranker's log-odds from which a picture or a caption shows the person described.
 # The same clothes in other words scored about -5, and something that nobody wore or held under -9.
@@ -30,6 +31,8 @@ class BuiltinPolicy:
 
     def deliberate(self, question: str, *, guess: bool) -> Deliberation:
         question = self._tidied(question)
+        if conclusion := (yield from whereabouts.answer(self._tools, question)):
+            return conclusion
         hits = yield Call("search_node", question)
         if not hits:
             return Conclusion(None)
@@ -79,7 +82,7 @@ class BuiltinPolicy:
         for chance, hit in sorted(zip(odds, hits, strict=True), key=lambda pair: -pair[0]):
             if chance < LEAST_LIKENESS or hit.sense not in ("scene", "screen"):
                 break
-            if hit.people and describing.colours_agree(description, hit.text):
+            if hit.people and colours_agree(description, hit.text):
                 return self._roster.label(hit.people[0]), [hit]
         clause = description.partition(" who ")[2] or f"is {description}"
         who = self._reading.answer(f"Who {clause}?", hits)

@@ -7,18 +7,6 @@ from seenit.prompting import prompt
 from seenit.words import terms
 
 _ARTICLE = re.compile(r"\b(?:the|that) ", re.IGNORECASE)
-# People and captioners name one colour differently, but stay within one of these.
-_COLOUR_FAMILIES = (
-    {"red", "pink", "orange", "coral", "maroon", "burgundy"},
-    {"orange", "yellow", "gold"},
-    {"green", "teal", "olive", "turquoise"},
-    {"blue", "navy", "teal", "turquoise"},
-    {"purple", "violet", "pink", "maroon"},
-    {"brown", "tan", "beige", "khaki"},
-    {"black", "dark", "navy"},
-    {"grey", "gray", "silver"},
-    {"white", "cream", "beige"},
-)
 
 
 def description(model: LanguageModel, question: str) -> str | None:
@@ -37,10 +25,3 @@ def description(model: LanguageModel, question: str) -> str | None:
     phrases = [phrase for phrase in phrases if len(phrase.split()) > 2]
     chances = model.prefers([prompt(__file__, "person", phrase=phrase) for phrase in phrases], "person", "thing")
     return next((phrase for phrase, chance in zip(phrases, chances, strict=True) if chance > 0.5), None)
-
-
-def colours_agree(described: str, caption: str) -> bool:
-    """The reranker matches "blue blazer" to any blazer, so each colour asked for must be in the caption."""
-    shown = set(terms(caption))
-    kin = ([family for family in _COLOUR_FAMILIES if word in family] for word in terms(described))
-    return all(any(family & shown for family in families) for families in kin if families)

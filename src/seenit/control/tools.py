@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from seenit.errors import UsageError
 from seenit.recall.search import Searcher
+from seenit.recall.surroundings import Surroundings
 from seenit.recall.view import View
 from seenit.results import Hit
 
@@ -13,6 +14,8 @@ CLIPS_A_SEARCH = 2
 DESCRIPTIONS = {
     "search_node": "Find the events and facts that best match a query.",
     "search_clip": "Find the clips that best match a query, with all that was said, seen and shown in them.",
+    "last_seen": "Find where and when an object was last in view. The query names it, such as 'red mug'.",
+    "in_place": "Find the latest events in a place. The query names it, such as 'kitchen', or is 'here'.",
 }
 
 
@@ -33,6 +36,10 @@ class Tools:
         """A call that names nobody known, or has no usable query, finds nothing."""
         try:
             people = self.view.roster.resolve(call.person) if call.person else None
+            if call.tool == "last_seen":
+                return Surroundings(self.searcher, self.view).last_seen(call.query)
+            if call.tool == "in_place":
+                return Surroundings(self.searcher, self.view).in_place(call.query)
             if call.tool == "search_clip":
                 return self.searcher.search_clip(self.view, call.query, CLIPS_A_SEARCH, deep=True, people=people)
             return self.searcher.search_node(self.view, call.query, NODES_A_SEARCH, deep=True, people=people)

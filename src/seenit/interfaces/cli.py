@@ -4,14 +4,25 @@ import io
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from seenit.errors import SeenitError, UsageError
-from seenit.interfaces import show, terminal
-from seenit.memory import Memory
-from seenit.paths import memory_path
+from seenit.interfaces import people, show, show_people
+from seenit.interfaces.options import (
+    After,
+    Before,
+    ConfigFile,
+    Json,
+    MemoryFile,
+    Where,
+    Who,
+    for_reading,
+    leading,
+    open_memory,
+    progress,
+)
 from seenit.results import Report
 from seenit.senses import SENSES
 
@@ -23,22 +34,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-progress = terminal.for_stderr()
-# --memory and --config may also come before the command.
-leading: dict[str, Path | None] = {}
-
-MemoryFile = Annotated[
-    Path | None,
-    typer.Option("--memory", metavar="FILE", help="The memory file. Default: SEENIT_MEMORY, else your data folder."),
-]
-ConfigFile = Annotated[
-    Path | None, typer.Option("--config", metavar="FILE", help="A TOML configuration. Default: SEENIT_CONFIG.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Who = Annotated[str | None, typer.Option("--person", metavar="P", help="Only this person, by name or id.")]
-Where = Annotated[str | None, typer.Option("--source", metavar="S", help="Only this file, folder or label.")]
-After = Annotated[str | None, typer.Option("--after", metavar="TIME", help="Only from this time on.")]
-Before = Annotated[str | None, typer.Option("--before", metavar="TIME", help="The memory as it stood at this time.")]
+app.add_typer(people.app, name="people")
 
 
 def main() -> None:
@@ -71,15 +67,6 @@ def _before_any_command(
     leading.update(memory=memory, config=config)
 
 
-def _open(memory: Path | None, config: Path | None, *, create: bool = False) -> Memory:
-    """A command that only reads makes no file, so a mistyped path leaves nothing behind."""
-    path = memory_path(memory or leading["memory"])
-    if not create and not path.exists():
-        progress.note(f"There is no memory at {path} yet. `seenit watch FILE` starts one.")
-        return Memory(":memory:", config=config or leading["config"], progress=progress)
-    return Memory(path, config=config or leading["config"], progress=progress)
-
-
 @app.command()
 def watch(
     sources: Annotated[
@@ -96,7 +83,7 @@ def watch(
     as_json: Json = False,
 ) -> None:
     """Remember recordings, photos and transcripts."""
-    with _open(memory, config, create=True) as opened:
+    with open_memory(memory, config, create=True) as opened:
         try:
             reports = opened.watch(sources, at=at, senses=senses, redo=redo, on_report=lambda r: _tell(r, as_json))
         except KeyboardInterrupt:
@@ -131,7 +118,7 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Answer a question, with the moment that proves it."""
-    with _open(memory, config) as opened:
+    with open_memory(memory, config) as opened:
         with progress.waiting("Thinking"):
             answer = opened.ask(question, guess=guess, person=person, source=source, after=after, before=before)
         show.as_json(answer) if as_json else show.answer(answer, opened.people(before=before))
@@ -139,7 +126,9 @@ def ask(
 
 @app.command()
 def search(
-    query: Annotated[str, typer.Argument(metavar="QUERY")],
+    query: Annotated[str | None, typer.Argument(metavar="[QUERY]")] = None,
+    image: Annotated[Path | None, typer.Option(metavar="FILE", help="Who or what is in this photo?")] = None,
+    audio: Annotated[Path | None, typer.Option(metavar="FILE", help="Who speaks in this recording?")] = None,
     k: Annotated[int | None, typer.Option("-k", metavar="N", help="How many. Default: 10 hits, or 2 clips.")] = None,
     deep: Annotated[bool, typer.Option("--deep", help="Rerank: slower, and more often right.")] = False,
     clips: Annotated[bool, typer.Option("--clips", help="Show all that the best clips hold.")] = False,
@@ -151,10 +140,24 @@ def search(
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
-    """Find events and facts by meaning and by keyword."""
-    with _open(memory, config) as opened:
-        hits = opened.search(query, k, deep=deep, clips=clips, person=person, source=source, after=after, before=before)
-        if _for_reading(hits, as_json, "Nothing found."):
+    """Find events and facts by meaning and keyword, or by a face, a voice or a view."""
+    with open_memory(memory, config) as opened:
+        hits = opened.search(
+            query,
+            k,
+            image=image,
+            audio=audio,
+            deep=deep,
+            clips=clips,
+            person=person,
+            source=source,
+            after=after,
+            before=before,
+        )
+        known = opened.identify(image=image, audio=audio) if (image or audio) and not as_json else []
+        if known:
+            show_people.recognized(known)
+        if for_reading(hits, as_json, "No match." if (image or audio) and not known else "Nothing found."):
             (show.timeline if clips else show.hits)(hits, opened.people(before=before))
 
 
@@ -169,32 +172,24 @@ def timeline(
     as_json: Json = False,
 ) -> None:
     """Show what was said, seen and shown, oldest first."""
-    with _open(memory, config) as opened:
+    with open_memory(memory, config) as opened:
         events = opened.timeline(person=person, source=source, after=after, before=before)
-        if _for_reading(events, as_json, "No events match."):
+        if for_reading(events, as_json, "No events match."):
             show.timeline(events, opened.people(before=before))
-
-
-@app.command()
-def people(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json = False) -> None:
-    """List everyone met, the most present first."""
-    with _open(memory, config) as opened:
-        if _for_reading(everyone := opened.people(), as_json, "Nobody has been met."):
-            show.people(everyone)
 
 
 @app.command()
 def sources(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json = False) -> None:
     """List what has been watched."""
-    with _open(memory, config) as opened:
-        if _for_reading(known := opened.sources(), as_json, "Nothing has been watched."):
+    with open_memory(memory, config) as opened:
+        if for_reading(known := opened.sources(), as_json, "Nothing has been watched."):
             show.sources(known)
 
 
 @app.command()
 def reindex(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json = False) -> None:
     """Bring the memory up to date after a change of models."""
-    with _open(memory, config) as opened:
+    with open_memory(memory, config) as opened:
         counts = opened.reindex()
     if as_json:
         show.as_json(counts)
@@ -234,7 +229,7 @@ def demo(
     from seenit.demo import QUESTIONS, fresh_memory_file, record
 
     recordings = record(progress)
-    with _open(memory or leading["memory"] or fresh_memory_file(), config, create=True) as opened:
+    with open_memory(memory or leading["memory"] or fresh_memory_file(), config, create=True) as opened:
         reports = [report for path, at in recordings for report in opened.watch(path, at=at)]
         if failed := [report for report in reports if report.error]:
             raise SeenitError(f"{failed[0].source}: {failed[0].error}")
@@ -249,7 +244,7 @@ def demo(
         _tell(report, as_json=False)
     show.line()
     show.line(("Met", "bold underline"))
-    show.people(everyone)
+    show_people.listing(everyone)
     for question, answer in answers.items():
         show.line()
         show.line((question, "green"))
@@ -260,12 +255,3 @@ def demo(
     show.line(f"  {command} watch my-video.mp4")
     show.line(f'  {command} ask "What did they decide?"')
     show.line((f'Or look around this one: {command} timeline --memory "{opened.path}"', "dim"))
-
-
-def _for_reading(results: list[Any], as_json: bool, when_empty: str) -> bool:
-    """Print results as JSON, or say that there are none. True if they are still to be shown to a person."""
-    if as_json:
-        show.as_json(results)
-    elif not results:
-        progress.note(when_empty)
-    return bool(results) and not as_json

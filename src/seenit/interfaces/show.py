@@ -27,7 +27,6 @@ Part = str | tuple[str, str]
 
 _SENSE_WORDS = {"scene": "seen", "screen": "on screen", "note": "note", None: "fact"}
 _MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "problem": ("✗", "red")}
-_MOST_PASSERS_BY = 5
 
 
 def as_json(result: object) -> None:
@@ -43,7 +42,7 @@ def line(*parts: Part) -> None:
 
 def report(result: Report) -> None:
     length = f"{clock(result.seconds)}, " if result.seconds >= 1 else ""
-    added = _count(result.memories, "memory", "memories")
+    added = counted(result.memories, "memory", "memories")
     outcome = f"{length}{added if result.memories else 'watched'}" if result.status == "watched" else "nothing new"
     line(_MARKS["ok"], " ", (short(result.source), "bold"), f"  {outcome}")
 
@@ -55,14 +54,14 @@ def timeline(events: Sequence[Hit], people: Sequence[Person]) -> None:
     for hit in events:
         days[hit.source, hit.at.date()].append(hit)
     for (source, _), day in days.items():
-        line((short(source), "bold"), (f"  {_date(day[0].at)}", "dim"))
-        _grid([(_offset(hit) or f"{hit.at:%H:%M:%S}", "dim"), _who(hit, by_id), _words(hit, by_id)] for hit in day)
+        line((short(source), "bold"), (f"  {day_and_time(day[0].at)}", "dim"))
+        grid([(_offset(hit) or f"{hit.at:%H:%M:%S}", "dim"), _who(hit, by_id), _words(hit, by_id)] for hit in day)
         line()
 
 
 def hits(found: Sequence[Hit], people: Sequence[Person]) -> None:
     by_id = {person.id: person for person in people}
-    _grid([_who(hit, by_id), _words(hit, by_id) + "\n" + _text((_moment(hit), "dim"))] for hit in found)
+    grid([_who(hit, by_id), _words(hit, by_id) + "\n" + _text((_moment(hit), "dim"))] for hit in found)
 
 
 def answer(result: Answer, people: Sequence[Person]) -> None:
@@ -73,30 +72,16 @@ def answer(result: Answer, people: Sequence[Person]) -> None:
     hits(result.evidence, people)
 
 
-def people(everyone: Sequence[Person]) -> None:
-    passing = [person for person in everyone if not (person.name or person.heard_in)][_MOST_PASSERS_BY:]
-    passing = passing if len(passing) > _MOST_PASSERS_BY else []
-    folded = {person.id for person in passing}
-    rows: list[list[Part]] = [
-        [str(p.id), (p.label, "bold" if p.name else ""), str(p.faces), str(p.voices), _few(p.seen_in), _few(p.heard_in)]
-        for p in everyone
-        if p.id not in folded
-    ]
-    _grid(rows, ["id", "name", "faces", "voices", "seen in", "heard in"])
-    if passing:
-        line((f"  and {len(passing)} more who were only seen; --json lists everyone", "dim"))
-
-
 def sources(known: Sequence[Source]) -> None:
     folders: dict[Path, list[list[Part]]] = defaultdict(list)
     for each in known:
         path, length = Path(each.source), clock(each.seconds) if each.seconds else each.kind
         senses = "" if each.kind == "notes" or len(each.senses) == len(SENSES) else f"only {', '.join(each.senses)}"
-        count = _count(each.memories, "memory", "memories")
+        count = counted(each.memories, "memory", "memories")
         folders[path.parent].append(
             [
                 (path.name if path.is_absolute() else each.source, "bold"),
-                _date(each.at),
+                day_and_time(each.at),
                 length,
                 count,
                 senses if each.senses else "unfinished",
@@ -104,11 +89,11 @@ def sources(known: Sequence[Source]) -> None:
         )
     for folder, rows in folders.items():
         line((short(str(folder)) if folder.is_absolute() else "remembered", "dim"))
-        _grid(rows)
+        grid(rows)
 
 
 def checks(results: Sequence[Check]) -> None:
-    _grid(
+    grid(
         [_MARKS[check.status], (check.subject, "bold"), _text(check.detail) + ("\n" + check.fix if check.fix else "")]
         for check in results
     )
@@ -128,32 +113,28 @@ def _who(hit: Hit, by_id: dict[int, Person]) -> Part:
 
 def _words(hit: Hit, by_id: dict[int, Person]) -> Text:
     shown = [by_id[person] for person in hit.people if hit.sense == "scene" and person in by_id]
-    known = ", ".join(person.label for person in shown if person.name or person.heard_in)
+    known = ", ".join(person.label for person in shown if not person.passing and person.label not in hit.text)
     return _text(hit.text, (known and f" ({known})", "cyan"))
 
 
 def _moment(hit: Hit) -> str:
     offset = f" {_offset(hit)}–{clock(hit.end + 0.5)}" if _offset(hit) else ""
-    return f"{Path(hit.source).name or hit.source}{offset}, {_date(hit.at)}"
+    return f"{Path(hit.source).name or hit.source}{offset}, {day_and_time(hit.at)}"
 
 
 def _offset(hit: Hit) -> str:
     return clock(hit.start) if hit.end else ""
 
 
-def _date(at: datetime) -> str:
+def day_and_time(at: datetime) -> str:
     return f"{at:%a} {at.day} {at:%b %Y %H:%M}"
 
 
-def _few(paths: Sequence[str]) -> str:
-    return ", ".join(Path(path).name for path in paths) if len(paths) <= 3 else f"{len(paths)} sources"
-
-
-def _count(number: int, one: str, many: str) -> str:
+def counted(number: int, one: str, many: str) -> str:
     return f"{number:,} {one if number == 1 else many}"
 
 
-def _grid(rows: Iterable[Sequence[Part | Text]], headings: Sequence[str] = ()) -> None:
+def grid(rows: Iterable[Sequence[Part | Text]], headings: Sequence[str] = ()) -> None:
     from rich.table import Table
 
     table = Table(box=None, show_header=bool(headings), header_style="dim", padding=(0, 0, 0, 2))

@@ -36,7 +36,7 @@ class Statement:
         return f"{self.before} {self.sentence}".strip()
 
 
-def statements(events: Sequence[StoredMemory], speakers: dict[int, int]) -> list[Statement]:
+def statements(events: Sequence[StoredMemory], speakers: dict[int, int | None]) -> list[Statement]:
     """The events of a clip that might state a fact."""
     found = []
     for before, event in zip([None, *events], events, strict=False):

@@ -10,8 +10,7 @@ from seenit.media.sound import CLIP_SECONDS
 from seenit.memorize.writer import Writer
 from seenit.models.roles import Models
 from seenit.observations import Event
-from seenit.perceive.names import with_name
-from seenit.perceive.perceiver import Perceived
+from seenit.perceive.perceiver import Perceived, named
 from seenit.progress import Progress
 from seenit.results import Report
 from seenit.store import Store
@@ -41,10 +40,8 @@ class Job:
         """Add events that need no perceiving, after whatever the source holds."""
         with self.progress.task(self.name, len(events)) as advance:
             for group in _grouped(events):
-                with self.models.running("names"):
-                    named = [with_name(lambda: self.models["names"], event) for event in group]
                 clip = Clip(None, group[0].start, max(event.end for event in group))
-                self.write(source_id, clip, senses, Perceived(named), redo=False)
+                self.write(source_id, clip, senses, Perceived(named(self.models, group)), redo=False)
                 advance(len(group))
 
     def conclude(self, source_id: int | None) -> None:

@@ -29,7 +29,7 @@ def remember(
     senses = frozenset({"speech", "facts"} if facts else {"speech"})
     reports = []
     for label, group in events.items():
-        models.prepare(["text"])
+        models.prepare(["text", "names"])
         with store.writing():
             known = [source.id for source in store.sources.named(label) if source.kind == "notes"]
             source_id = known[0] if known else store.sources.add(label, "notes", min(e.at or 0 for e in group))

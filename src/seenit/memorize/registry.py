@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seenit.memorize.job import Job, remove_clips
+from seenit.people.anchors import moor
 from seenit.sources import files
 from seenit.store import Store
 from seenit.store.sources import StoredSource
@@ -96,9 +97,10 @@ class Registry:
         with self._store.writing():
             self._sources.finish(job.source_id, senses, subtitles)
             for replaced in self._sources.named(job.name) if redo else ():
-                if replaced.id != job.source_id and replaced.kind != "notes":
+                if replaced.id != job.source_id and replaced.kind not in ("notes", "enrolment"):
                     remove_clips(self._store, self._sources.clip_ids(replaced.id))
                     self._sources.remove(replaced.id)
+            moor(self._store, job.source_id)
             self._store.entities.prune()
 
     def _beginning(self, path: Path, first_timestamp: float, recorded_at: float | None) -> float:

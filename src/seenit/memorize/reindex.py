@@ -9,6 +9,7 @@ from seenit.memorize.job import Job
 from seenit.memorize.writer import SIGHTING_KINDS, Writer
 from seenit.models.roles import Models
 from seenit.people.matching import Matcher
+from seenit.people.ties import tie_clip
 from seenit.perceive import faces
 from seenit.progress import Progress
 from seenit.store import Store
@@ -18,12 +19,16 @@ _TEXTS_A_WRITE = 256
 
 def reindex(store: Store, models: Models, progress: Progress) -> dict[str, int]:
     counts = {"memories": _embed_memories(store, models, progress)}
-    for role, kind in SIGHTING_KINDS.items():
-        counts[role] = 0
-        if store.sightings.clips_with(kind):
-            models.upgrade(role)
-            counts[role] = _embed_sightings(store, models, progress, role, kind)
-            _regroup(store, kind, models.serving(role).identity, models.threshold(role))
+    kinds = [kind for kind in SIGHTING_KINDS if store.sightings.clips_with(kind)]
+    counts |= {"faces": 0, "voices": 0, "views": 0}
+    for kind in kinds:
+        models.upgrade(role := SIGHTING_KINDS[kind][1])
+        counts[role] += _embed_sightings(store, models, progress, role, kind)
+    for clip_id in store.sightings.clips_with("voice"):
+        with store.writing():
+            tie_clip(store, clip_id)
+    for kind in kinds:
+        _regroup(store, kind, Writer(store, models).matcher(kind))
     job = Job(store, models, progress, "")
     job.conclude(None)
     for note in job.notes:
@@ -53,22 +58,19 @@ def _embed_sightings(store: Store, models: Models, progress: Progress, role: Rol
         for sighting_id in stale:
             if sample := store.sightings.sample(sighting_id):
                 with models.running(role):
-                    model = models[role]
-                    vector = (
-                        faces.embed(model, to_picture(sample))
-                        if kind == "face"
-                        else unit(model.embed(to_sound(sample)))
-                    )
+                    if kind == "face":
+                        vector = faces.embed(models[role], to_picture(sample))
+                    else:
+                        vector = unit(models[role].embed(to_sound(sample) if kind == "voice" else to_picture(sample)))
                 with store.writing():
                     store.sightings.set_vector(sighting_id, identity, vector)
             advance(1)
     return len(stale)
 
 
-def _regroup(store: Store, kind: str, identity: str, threshold: float) -> None:
+def _regroup(store: Store, kind: str, matcher: Matcher) -> None:
     with store.writing():
         former = store.entities.dissolve(kind)
-        matcher = Matcher(store, kind, identity, threshold)
         for clip_id in store.sightings.clips_with(kind):
-            matcher.match_clip(clip_id, former)
+            matcher.revise(clip_id, former)
         store.entities.prune()

@@ -92,7 +92,7 @@ class Watcher:
         events = transcripts.read_transcript(content.path)
         job.seconds = max(event.end for event in events)
         if "speech" in senses:
-            self._models.prepare(["text"])
+            self._models.prepare(["text", "names"])
         elif job.source_id is None:
             job.notes.append("a transcript is speech, and that sense is off")
         source_id = self._registry.enter(job, content, "transcript", redo=redo)
@@ -117,14 +117,16 @@ class Watcher:
         if senses & lacking and media.kind != "photo":
             job.notes.append("it has no audio" if media.has_picture else "it has no picture")
         active = senses - (lacking - {"speech"} if cues else lacking)
-        if "faces" in active and not self._can_find_faces(job):
+        if "faces" in active and self._models.lack("face_finder"):  # It has no second choice on some platforms.
+            job.notes.append("faces were left out, for want of a model to find them")
             senses, active = senses - {"faces"}, active - {"faces"}
         if not senses:
             return senses
         roles = [role for sense in active for role in ROLES.get(sense, ())]
         self._models.prepare(roles, soon=["facts"] if "facts" in active and media.has_sound else [])
-        for role, kind in SIGHTING_KINDS.items():
-            if role in active and self._store.entities.models(kind) - {self._models.serving(role).identity}:
+        for kind, (sense, role) in SIGHTING_KINDS.items():
+            known = self._store.entities.models(kind) if sense in active else None
+            if known and not self._models.lack(role) and known - {self._models.serving(role).identity}:
                 self._progress.note(
                     f"Earlier {role} were embedded by another model, and match none of these until `seenit reindex`."
                 )
@@ -145,24 +147,14 @@ class Watcher:
                 clip_id = self._store.sources.clip_id(source_id, clip.number)
                 missing = active if redo else active - self._store.sources.senses_run(clip_id)
                 if missing or clip_id is None:
-                    said = [(m.start, m.end) for m in self._store.memories.in_clip(clip_id) if m.sense == "speech"]
-                    job.write(source_id, clip, missing, perceiver.perceive(clip, missing, said), redo=redo)
+                    stored = self._store.sightings.in_clip(clip_id or 0)
+                    turns = [(s.start, s.end, s.extra.get("speaker", -s.id)) for s in stored if s.kind == "voice"]
+                    job.write(source_id, clip, missing, perceiver.perceive(clip, missing, turns), redo=redo)
                 job.seconds = clip.end
                 advance(clip.end - clip.start)
         if media.damaged:
             job.notes.append("parts of it are damaged and were passed over")
         return senses
-
-    def _can_find_faces(self, job: Job) -> bool:
-        """No second choice installs on every platform, and the other senses should not wait for it."""
-        try:
-            self._models.serving("face_finder")
-        except SetupError as error:
-            if "face_finder" in self._models.config.models:
-                raise
-            job.notes.append(f"faces were left out: {error}")
-            return False
-        return True
 
     def _subtitles(self, job: Job, file: File) -> list[Event]:
         if beside := file.own_subtitles:

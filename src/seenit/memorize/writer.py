@@ -8,14 +8,22 @@ from seenit.media.clips import Clip
 from seenit.memorize import facts
 from seenit.models.roles import Models
 from seenit.observations import SPEAKER, Event
+from seenit.people.anchors import moor
 from seenit.people.matching import Matcher
+from seenit.people.name_votes import is_placeholder
 from seenit.people.ties import tie_clip
 from seenit.perceive.perceiver import Perceived
 from seenit.store import Store
 from seenit.store.memories import StoredMemory
 
 EVENT_SENSES = {"speech": ("speech", "note"), "scenes": ("scene",), "screen": ("screen",)}
-SIGHTING_KINDS: dict[Role, str] = {"faces": "face", "voices": "voice"}
+# The sense that makes each kind of sighting, and the role that embeds it.
+SIGHTING_KINDS: dict[str, tuple[str, Role]] = {
+    "face": ("faces", "faces"),
+    "voice": ("voices", "voices"),
+    "place": ("scenes", "views"),
+    "object": ("scenes", "views"),
+}
 
 
 class Writer:
@@ -30,15 +38,15 @@ class Writer:
             vectors = unit(self._models["text"].embed([text.replace(SPEAKER, "Someone") for text in texts]))
         return [(self._models.serving("text").identity, vector) for vector in vectors]
 
+    def matcher(self, kind: str) -> Matcher:
+        role = SIGHTING_KINDS[kind][1]
+        return Matcher(self._store, kind, self._models.serving(role).identity, self._models.scale(role))
+
     def write_clip(self, source_id: int, clip: Clip, senses: frozenset[str], found: Perceived, *, redo: bool) -> int:
         """Store what these senses found, in place of what they found before if `redo`. Returns the events added."""
         store, models = self._store, self._models
         vectors = self.embed([event.text for event in found.events])
-        matching = {
-            kind: (models.serving(role).identity, models.threshold(role))
-            for role, kind in SIGHTING_KINDS.items()
-            if any(sighting.kind == kind for sighting in found.sightings)
-        }
+        matchers = {kind: self.matcher(kind) for kind in SIGHTING_KINDS if any(s.kind == kind for s in found.sightings)}
         with models.running("store"), store.writing():
             number = store.sources.next_clip_number(source_id) if clip.number is None else clip.number
             clip_id = store.sources.put_clip(source_id, number, clip.start, clip.end)
@@ -52,13 +60,15 @@ class Writer:
             events = [pair for pair in zip(found.events, vectors, strict=True) if pair[0].sense in kept]
             for event, (identity, vector) in events:
                 store.memories.set_vector(self._add_event(source_id, clip_id, event, began_at), identity, vector)
-            for role, kind in SIGHTING_KINDS.items():
-                if role in senses and kind in matching:
-                    for sighting in (each for each in found.sightings if each.kind == kind):
-                        store.sightings.add(clip_id, sighting, began_at + sighting.start, matching[kind][0])
-                    Matcher(store, kind, *matching[kind]).match_clip(clip_id)
+            matchers = {kind: matcher for kind, matcher in matchers.items() if SIGHTING_KINDS[kind][0] in senses}
+            for sighting in found.sightings:
+                if sighting.kind in matchers:
+                    store.sightings.add(clip_id, sighting, began_at + sighting.start, matchers[sighting.kind].model)
             store.memories.chain(clip_id)
             tie_clip(store, clip_id)
+            moor(store, source_id)
+            for matcher in matchers.values():
+                matcher.revise(clip_id)
             for sense in senses - {"facts"}:
                 store.sources.mark(clip_id, sense)
             if "facts" in senses or ("speech" in senses and "facts" in already):
@@ -71,9 +81,7 @@ class Writer:
         with store.reading():
             said = {clip_id: self._said_in(clip_id) for clip_id in clip_ids}
             events = {event.id: event for clip in said.values() for event in clip}
-            speakers = {
-                memory: entity for memory, role, entity in store.sightings.mentioned(events) if role == "speaker"
-            }
+            speakers = {m.memory_id: m.entity for m in store.sightings.mentioned(events) if m.role == "speaker"}
         drawn = []
         if statements := [each for clip in said.values() for each in facts.statements(clip, speakers)]:
             with self._models.running("facts"):
@@ -100,11 +108,16 @@ class Writer:
     def _add_event(self, source_id: int, clip_id: int, event: Event, began_at: float) -> int:
         at = began_at + event.start if event.at is None else event.at
         memory_id = self._store.memories.add_event(clip_id, event, at)
-        if event.tag:
-            # "Speaker 2" means someone only within its own transcript. A name means the same person everywhere.
-            label = event.tag.casefold() + (f"\n{source_id}" if _is_placeholder(event.tag) else "")
-            tag_id = self._store.sightings.add_tag(clip_id, memory_id, event, at)
-            self._store.entities.assign(tag_id, self._store.entities.for_tag(label))
+        names = [("tag", {"name": event.tag})] if event.tag else []
+        names += [
+            ("mention", named) for named in event.extra.get("names", ()) if named["use"] not in ("own", "caption")
+        ]
+        for kind, named in names:
+            # "Speaker 2" means someone only within its own transcript, and which Tom is meant depends on where.
+            local = kind == "mention" or is_placeholder(named["name"])
+            entity = self._store.entities.labelled(kind, named["name"].casefold(), source_id, local=local)
+            sighting_id = self._store.sightings.add_name(kind, clip_id, event, at, named | {"event": memory_id})
+            self._store.entities.assign([sighting_id], entity)
         return memory_id
 
     def _erase(self, clip_id: int, senses: frozenset[str]) -> None:
@@ -116,11 +129,8 @@ class Writer:
         if "speech" in senses:
             store.memories.remove(clip_id, None)
             store.sightings.remove(clip_id, "tag")
-        for role, kind in SIGHTING_KINDS.items():
-            if role in senses:
+            store.sightings.remove(clip_id, "mention")
+        for kind, (sense, _) in SIGHTING_KINDS.items():
+            if sense in senses:
                 store.sightings.remove(clip_id, kind)
         store.entities.recount(touched)
-
-
-def _is_placeholder(tag: str) -> bool:
-    return (len(tag) == 1 and tag.isascii()) or tag[-1].isdigit() or tag.casefold().startswith(("speaker", "unknown"))

@@ -10,6 +10,8 @@ from seenit.models.runtime import Setup, onnx_session
 class CamPlusPlus:
     # Different speakers reached 0.42 on read speech and 0.47 over shared music; one speaker rarely fell under 0.53.
     threshold = 0.5
+    # In noise and echo, one pair of different speakers in 200 scores over 0.3.
+    doubt = 0.2
 
     def __init__(self, setup: Setup) -> None:
         self._session = onnx_session(setup)

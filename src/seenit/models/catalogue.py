@@ -1,6 +1,6 @@
 """The built-in models: for each role, the default and then any second choice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seenit.config import Role
 
@@ -27,9 +27,22 @@ def _converted(model: str, adapter: str, revision: str, megabytes: int) -> Choic
 
 _FLAN = _converted("google/flan-t5-large", "flan:Flan", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", 3135)
 
+_WEIGHTS = ("config.json", "*.safetensors")
+_DINO = Choice("facebook/dinov2-small", "vision:Dino", "ed25f3a31f01632728cabb09d1542f84ab7b0056", _WEIGHTS, 88)
+
 CHOICES: dict[Role, tuple[Choice, ...]] = {
     "activity": (Choice("faster_whisper", "whisper:Silero"),),
     "speech": (_converted("openai/whisper-base", "whisper:Whisper", "e37978b90ca9030d5170a5c07aadb050351a65bb", 294),),
+    "turns": (
+        Choice(
+            "onnx-community/pyannote-segmentation-3.0",
+            "segmentation:Pyannote",
+            "733a93b6473d019a773298e08cefa686894b1854",
+            ("onnx/model.onnx",),
+            6,
+        ),
+        Choice("faster_whisper", "whisper:Pauses"),
+    ),
     "voices": (
         Choice(
             "csukuangfj/speaker-embedding-models",
@@ -42,7 +55,7 @@ CHOICES: dict[Role, tuple[Choice, ...]] = {
             "facebook/wav2vec2-base-960h",
             "second_choices:PooledWav2Vec",
             "22aad52d435eb6dbaf354bdad9b0da84ce7d6156",
-            ("config.json", "*.safetensors"),
+            _WEIGHTS,
             378,
             weak=True,
         ),
@@ -65,14 +78,7 @@ CHOICES: dict[Role, tuple[Choice, ...]] = {
             ("face_recognition_sface_2021dec.onnx",),
             39,
         ),
-        Choice(
-            "facebook/dinov2-small",
-            "second_choices:DinoFace",
-            "ed25f3a31f01632728cabb09d1542f84ab7b0056",
-            ("config.json", "*.safetensors"),
-            88,
-            weak=True,
-        ),
+        replace(_DINO, adapter="second_choices:DinoFace", weak=True),
     ),
     "scenes": (
         Choice(
@@ -82,6 +88,10 @@ CHOICES: dict[Role, tuple[Choice, ...]] = {
             TRANSFORMER_FILES,
             1030,
         ),
+    ),
+    "views": (_DINO,),
+    "objects": (
+        Choice("facebook/detr-resnet-50", "vision:Detr", "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b", _WEIGHTS, 167),
     ),
     "screen": (Choice("rapidocr", "ocr:RapidOcr"),),
     "names": (_converted("dslim/distilbert-NER", "bert:Ner", "dfa2838a127384aabb82ed7719e16dab84c42a2a", 262),),

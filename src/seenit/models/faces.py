@@ -64,6 +64,7 @@ class YuFace:
 class SFace:
     # Its makers give 0.363 for one pair. A face is compared with everyone ever seen, which calls for a margin.
     threshold = 0.40
+    doubt = 0.08  # Two large groups then join at about the makers' figure.
 
     def __init__(self, setup: Setup) -> None:
         self._session = onnx_session(setup)

@@ -37,4 +37,8 @@ class RapidOcr:
             texts = getattr(found, "txts", None) or ()
             if len(texts) < _LINES_OF_A_PAGE or max(picture.shape) <= side:
                 break
-        return [Line(text.strip(), float(found.boxes[i][:, 1].min() / len(picture))) for i, text in enumerate(texts)]
+        corners = [found.boxes[index] / picture.shape[1::-1] for index in range(len(texts))]
+        return [
+            Line(text.strip(), float(box[:, 1].min()), float(box[:, 0].mean()))
+            for text, box in zip(texts, corners, strict=True)
+        ]

@@ -8,6 +8,7 @@ from seenit.arrays import Floats, Picture, Sound
 
 FACE_CROP = 224
 """The side of an aligned face crop. Its middle three quarters are the usual 112-pixel ArcFace crop, enlarged."""
+VIEW_SIDE = 224
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,16 @@ class Line:
     text: str
     top: float
     """As a share of the picture's height."""
+    centre: float | None = None
+    """As a share of its width."""
+
+
+@dataclass(frozen=True)
+class Thing:
+    label: str
+    """A common noun, such as "cup"."""
+    box: Floats
+    """Left, top, width and height."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +62,18 @@ class Transcriber(Protocol):
     def transcribe(self, sound: Sound) -> list[Word]: ...
 
 
+class Segmenter(Protocol):
+    def speakers(self, sound: Sound) -> Floats:
+        """For up to 10 s: the chance that each speaker (columns) is speaking, at even steps (rows)."""
+
+
 class VoiceEmbedder(Protocol):
     threshold: float
-    """The cosine from which two samples are taken for one person."""
+    """The cosine from which two samples are taken for one person.
+
+    A model may also have a `doubt`: how far under that two samples can still be one person. Other evidence then
+    decides within that range. The same goes for faces and views.
+    """
 
     def embed(self, sound: Sound, /) -> Floats: ...
 
@@ -66,6 +86,18 @@ class FaceEmbedder(Protocol):
     threshold: float
 
     def embed(self, crop: Picture, /) -> Floats: ...
+
+
+class ViewEmbedder(Protocol):
+    threshold: float
+
+    def embed(self, picture: Picture, /) -> Floats:
+        """A whole view or one object, as a square of VIEW_SIDE pixels."""
+
+
+class ThingFinder(Protocol):
+    def find(self, picture: Picture) -> list[Thing]:
+        """The surest first."""
 
 
 class Captioner(Protocol):

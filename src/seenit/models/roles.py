@@ -12,12 +12,19 @@ from typing import Any
 
 from seenit.config import Config, ModelSetting, Role
 from seenit.errors import ModelError, SeenitError, SetupError
+from seenit.likeness import Scale
 from seenit.models import hub
 from seenit.models.catalogue import CHOICES, Choice
 from seenit.models.runtime import Setup
 from seenit.progress import Progress
 
 _CLASS = re.compile(r"[\w.]+:[A-Za-z_]\w*")
+OPTIONAL: dict[Role, str] = {
+    "face_finder": "faces",
+    "views": "places and objects",
+    "objects": "objects",
+    "names": "names",
+}
 _REPOSITORY = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 
@@ -43,6 +50,7 @@ class Models:
         self._progress = progress
         self._serving: dict[Role, Serving] = {}
         self._loaded: dict[tuple[Serving, ModelSetting | None], Any] = {}
+        self._lacking: dict[Role, str] = {}
         self._locks = {role: threading.RLock() for role in CHOICES}
 
     def __getitem__(self, role: Role) -> Any:
@@ -54,9 +62,21 @@ class Models:
                     self._loaded[serving, setting] = self._load(role, serving, setting)
             return self._loaded[serving, setting]
 
-    def threshold(self, role: Role) -> float:
-        setting = self.config.models.get(role)
-        return (setting and setting.threshold) or self[role].threshold
+    def scale(self, role: Role) -> Scale:
+        setting, model = self.config.models.get(role), self[role]
+        return Scale((setting and setting.threshold) or model.threshold, getattr(model, "doubt", 0))
+
+    def lack(self, role: Role) -> str | None:
+        """Why nothing can serve a role that the other work can do without. One that the user set must be served."""
+        if role not in self._lacking:
+            try:
+                self.serving(role)
+            except SetupError as error:
+                if role in self.config.models:
+                    raise
+                self._lacking[role] = str(error)
+                self._progress.note(f"{OPTIONAL[role].capitalize()} are left out: {error}")
+        return self._lacking.get(role)
 
     def serving(self, role: Role) -> Serving:
         """Downloads only if no choice for the role is here, so with models cached the network is never touched."""
@@ -67,7 +87,7 @@ class Models:
 
     def prepare(self, roles: Iterable[Role], *, soon: Iterable[Role] = ()) -> None:
         """Have these ready before work starts, saying first how much there is to download for them and `soon`."""
-        roles = sorted(set(roles) - set(self._serving))
+        roles = sorted(set(roles) - set(self._serving) - set(self._lacking))
         missing = {self.choices(role)[0] for role in roles if not self.ready(role)}
         missing |= {
             CHOICES[role][0] for role in soon if missing and role not in self.config.models and not self.ready(role)
@@ -75,6 +95,8 @@ class Models:
         if len(missing) > 1 and (megabytes := sum(choice.megabytes for choice in missing)):
             self._progress.note(f"Setting up {len(missing)} models: about {megabytes:,} MB to download, once.")
         for role in roles:
+            if role in OPTIONAL and self.lack(role):
+                continue
             if (serving := self.serving(role)).weak and role not in self.config.models:
                 self._progress.note(
                     f"{role.capitalize()} use a weak second choice ({serving.name}), so one person may be listed "

@@ -56,18 +56,25 @@ def onnx_session(setup: Setup) -> Any:
     return onnxruntime.InferenceSession(str(setup.path), options, providers=providers)
 
 
-def torch_model(loader: str, setup: Setup, *, fastest: bool = False, **overrides: Any) -> Any:
-    """Load with a Transformers Auto class. `fastest` takes bfloat16 where the hardware computes in it."""
+def transformers_class(name: str) -> Any:
     with _TORCH_LOADING:
-        import torch
         import transformers
 
         transformers.logging.disable_progress_bar()
         transformers.logging.set_verbosity_error()
+        return getattr(transformers, name)
+
+
+def torch_model(loader: str, setup: Setup, *, fastest: bool = False, **overrides: Any) -> Any:
+    """Load with a Transformers class. `fastest` takes bfloat16 where the hardware computes in it."""
+    model_class = transformers_class(loader)
+    with _TORCH_LOADING:
+        import torch
+
         on_gpu = setup.device == "cuda" or (setup.device == "auto" and torch.cuda.is_available())
         native = torch.cuda.is_bf16_supported() if on_gpu else torch.cpu._is_avx512_bf16_supported()
         options = {"dtype": torch.bfloat16 if fastest and native else torch.float32, "local_files_only": True}
-        model = getattr(transformers, loader).from_pretrained(setup.path, **options, **overrides)
+        model = model_class.from_pretrained(setup.path, **options, **overrides)
     return model.to("cuda" if on_gpu else "cpu").requires_grad_(False)
 
 

@@ -3,14 +3,11 @@
 Both are weak, so their thresholds leave one person as two rather than join two people.
 """
 
-import numpy as np
 import torch
 
 from seenit.arrays import Floats, Picture, Sound
 from seenit.models.runtime import Setup, torch_model
-
-_IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
-_IMAGENET_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
+from seenit.models.vision import batch_of
 
 
 class DinoFace:
@@ -21,9 +18,7 @@ class DinoFace:
         self._model = torch_model("AutoModel", setup)
 
     def embed(self, crop: Picture) -> Floats:
-        pixels = (crop.astype(np.float32) / 255 - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
-        batch = torch.from_numpy(pixels).permute(2, 0, 1)[None].to(self._model.device)
-        return self._model(batch).pooler_output[0].cpu().numpy()
+        return self._model(batch_of(crop, self._model)).pooler_output[0].cpu().numpy()
 
 
 class PooledWav2Vec:

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 from faster_whisper import WhisperModel
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
-from seenit.arrays import SAMPLE_RATE, Sound
+from seenit.arrays import SAMPLE_RATE, Floats, Sound
 from seenit.models.protocols import Word
 from seenit.models.runtime import THREADS, Setup, ctranslate2_options
 
@@ -21,6 +22,15 @@ class Silero:
     def spans(self, sound: Sound) -> list[tuple[float, float]]:
         found = get_speech_timestamps(sound, _ACTIVITY)
         return [(span["start"] / SAMPLE_RATE, span["end"] / SAMPLE_RATE) for span in found]
+
+
+class Pauses(Silero):
+    """A second choice for finding turns, which takes each stretch between two pauses for another speaker."""
+
+    def speakers(self, sound: Sound) -> Floats:
+        times = np.linspace(0, len(sound) / SAMPLE_RATE, 500)[:, None]
+        starts, ends = np.reshape(self.spans(sound) or [(0, 0)], (-1, 2)).T
+        return ((starts <= times) & (times < ends)).astype(np.float32)
 
 
 class _LanguageNoting(WhisperModel):  # type: ignore[misc]

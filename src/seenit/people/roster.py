@@ -1,64 +1,87 @@
-"""People, as union-find sets of faces, voices and speaker tags. Nothing here is stored: it follows the votes."""
+"""People, as sets of faces, voices, tags and mentions. Nothing here is stored: it follows corrections and votes."""
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 from seenit.errors import UsageError
+from seenit.people import naming
+from seenit.people.linking import RULES, Method, links
+from seenit.people.unions import Unions
 from seenit.results import Person
 from seenit.store import Store
-
-# In seconds of full votes. Less than this is a single glance, which links nothing.
-LEAST_VOTES = 0.6
-# The favourite needs this many times the votes of the next.
-CLEAR_LEAD = 2
+from seenit.store.corrections import StoredCorrection
+from seenit.store.tallies import Presence
 
 
 class Roster:
-    """Everyone known from evidence dated before a time. A person's id is that of their oldest entity."""
+    """Everyone known from evidence dated before a time. The user's corrections hold at all times."""
 
-    def __init__(self, store: Store, before: float | None = None) -> None:
+    def __init__(self, store: Store, method: Method = "lips", before: float | None = None) -> None:
         before = math.inf if before is None else before
-        self._store = store
-        self._presence = store.entities.presence(before)
-        self._kinds = {entity: kind for entity, kind, _, _ in self._presence}
-        seconds: dict[int, float] = defaultdict(float)
-        for entity, _, _, present in self._presence:
-            seconds[entity] += present
-        self._person_of = united(self._kinds, links(store.entities.vote_tallies(before), self._kinds, seconds))
-        votes: dict[int, Counter[str]] = defaultdict(Counter)
-        for entity, name, weight in store.entities.name_tallies(before):
-            votes[self.person_of(entity)][name] += weight  # type: ignore[assignment]
-        self._names = {person: names.most_common(1)[0][0] for person, names in votes.items()}
+        self._store, self.method = store, method
+        self._presence = store.tallies.presence(before)
+        self.kinds = {row.entity: row.kind for row in self._presence}
+        self.seconds: dict[int, float] = defaultdict(float)
+        for row in self._presence:
+            self.seconds[row.entity] += row.seconds
+        self.unions = Unions()
+        self.corrections = store.corrections.all()
+        self._follow_corrections()
+        self.votes = store.tallies.votes(method, before)
+        for pair in (
+            *links(store.tallies.votes("tag", before), RULES["tag"], {}),
+            *links(self.votes, RULES[method], self.seconds),
+        ):
+            self.unions.unite(*pair)
+        self._name_votes = store.tallies.names(before)
+        self._settle()
+        self._join_by_name()
+        self._settle()
 
     def person_of(self, entity: int) -> int:
-        return self._person_of.get(entity, entity)
+        return self._ids.get(self.unions.root(entity), entity)
+
+    def people_of(self, entities: Iterable[int]) -> list[int]:
+        return list(dict.fromkeys(self.person_of(entity) for entity in entities if entity in self.kinds))
 
     def entities_of(self, people: Iterable[int]) -> frozenset[int]:
-        wanted = set(people)
-        return frozenset(entity for entity, person in self._person_of.items() if person in wanted)
+        return frozenset(entity for person in people for entity in self._entities.get(person, ()))
+
+    def own_entities(self, people: Iterable[int]) -> frozenset[int]:
+        """What they said and appeared in. Only for someone never met is that what was said of them."""
+        return frozenset(
+            entity
+            for person in people
+            for entity in self._entities.get(person, ())
+            if self.kinds[entity] != "mention" or self.kinds[person] == "mention"
+        )
+
+    def name(self, person: int) -> str | None:
+        return self._names.get(person)
 
     def label(self, person: int | None) -> str:
         return "Someone" if person is None else self._names.get(person) or f"Person {person}"
 
+    def person(self, person: int) -> Person:
+        rows = self._rows[person]
+        return Person(
+            id=person,
+            name=self._names.get(person),
+            faces=len({row.entity for row in rows if row.kind == "face"}),
+            voices=len({row.entity for row in rows if row.kind == "voice"}),
+            seen_in=list(dict.fromkeys(row.source for row in rows if row.kind == "face")),
+            heard_in=list(dict.fromkeys(row.source for row in rows if row.kind in ("voice", "tag"))),
+            mentioned_in=list(dict.fromkeys(row.source for row in rows if row.kind == "mention")),
+            seconds=round(_seconds_present(rows), 1),
+        )
+
     def people(self) -> list[Person]:
-        """The most present first."""
-        rows = defaultdict(list)
-        for row in self._presence:
-            rows[self.person_of(row[0])].append(row)
-        return [
-            Person(
-                id=person,
-                name=self._names.get(person),
-                faces=len({entity for entity, kind, _, _ in found if kind == "face"}),
-                voices=len({entity for entity, kind, _, _ in found if kind == "voice"}),
-                seen_in=list(dict.fromkeys(source for _, kind, source, _ in found if kind == "face")),
-                heard_in=list(dict.fromkeys(source for _, kind, source, _ in found if kind != "face")),
-            )
-            for person, found in sorted(rows.items(), key=lambda item: -sum(row[3] for row in item[1]))
-        ]
+        """The most present first, and then the most talked about."""
+        everyone = map(self.person, self._rows)
+        return sorted(everyone, key=lambda p: (-p.seconds, -sum(row.seconds for row in self._rows[p.id]), p.id))
 
     def resolve(self, who: str | int) -> set[int]:
         """The people meant by an id, by "Person 3", or by a name or a part of one. Several may share a name."""
@@ -66,10 +89,18 @@ class Roster:
         if people := self._aliases.get(wanted):
             return people
         if number := re.fullmatch(r"(?:person ?)?(\d{1,18})", wanted):
-            entity = int(number[1]) if int(number[1]) in self._kinds else self._store.entities.redirect(int(number[1]))
-            if entity is not None:
+            entity = int(number[1]) if int(number[1]) in self.kinds else self._store.entities.redirect(int(number[1]))
+            if entity in self.kinds:
                 return {self.person_of(entity)}
         raise UsageError(f"nobody is known as {who!r}; `seenit people` lists everyone")
+
+    def resolve_one(self, who: str | int) -> int:
+        people = self.resolve(who)
+        people = {p for p in people if naming.words(self.label(p)) == naming.words(str(who))} or people
+        if len(people) > 1:
+            choices = ", ".join(f"{person} ({self.label(person)})" for person in sorted(people))
+            raise UsageError(f"{who!r} could be any of {choices}; give the id")
+        return min(people)
 
     def named_in(self, text: str) -> set[int]:
         words = re.findall(r"\w+", text)
@@ -86,53 +117,94 @@ class Roster:
             position += length
         return found
 
+    def _follow_corrections(self) -> None:
+        """The newest first, since an older one yields wherever two disagree."""
+        for correction in self.corrections:
+            if correction.action == "split":
+                self.unions.separate(correction.party(0), correction.party(1), correction.id)
+            for part in correction.parts:
+                # A name stays with one face or voice, so that a wrong link can still be outvoted.
+                if correction.action != "name" or part.kind in ("tag", "mention"):
+                    first = (
+                        correction.party(part.party)[0] if correction.action == "split" else correction.parts[0].entity
+                    )
+                    self.unions.unite(first, part.entity)
+        for correction in self._namings:
+            self.unions.take_side(correction.parts[0].entity, "name", naming.words(correction.name or ""))
+
+    @cached_property
+    def _namings(self) -> list[StoredCorrection]:
+        replaced = {correction.replaces for correction in self.corrections}
+        return [each for each in self.corrections if each.name and each.parts and each.id not in replaced]
+
+    def _settle(self) -> None:
+        """Give each set its id and its name. The id is that of its oldest entity, a mention only if it has no other."""
+        self._ids: dict[int, int] = {}
+        self._entities: dict[int, list[int]] = defaultdict(list)
+        for entity in sorted(self.kinds, key=lambda entity: (self.kinds[entity] == "mention", entity)):
+            self._entities[self._ids.setdefault(self.unions.root(entity), entity)].append(entity)
+        self._rows: dict[int, list[Presence]] = defaultdict(list)
+        for row in self._presence:
+            self._rows[self.person_of(row.entity)].append(row)
+        self.elected = naming.elect((self.person_of(entity), *vote) for entity, *vote in self._name_votes)  # type: ignore[misc]
+        self.given = {self.person_of(each.parts[0].entity): each for each in reversed(self._namings)}
+        """The correction that names each person, where one does."""
+        self._names = {person: candidate.name for person, candidate in self.elected.items()}
+        self._names |= {person: each.name for person, each in self.given.items() if each.name and person in self._rows}
+
+    def _join_by_name(self) -> None:
+        """A name with no face or voice is whoever else bears it, if just one does: in its source, or else anywhere."""
+        bearers: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
+        spelled = {entity: name for entity, name, _, event in self._name_votes if event is None}
+        kinds = {person: {self.kinds[entity] for entity in entities} for person, entities in self._entities.items()}
+
+        def bear(person: int, name: str) -> None:
+            parts = naming.words(name)
+            for key in (parts, parts[:1], parts[-1:]):
+                bearers[key][person] = name
+
+        def sources(people: Iterable[int]) -> set[str]:
+            return {row.source for person in people for row in self._rows[person]}
+
+        bodiless = [p for p in self._names if kinds[p].isdisjoint(("face", "voice")) and p not in self.given]
+        for person in self._names.keys() - set(bodiless):
+            for name in (self._names[person], *(spelled[e] for e in self._entities[person] if e in spelled)):
+                bear(person, name)
+        for person in sorted(bodiless, key=lambda p: ("tag" not in kinds[p], -len(naming.words(self._names[p])), p)):
+            name = self._names[person]
+            found = {
+                other
+                for other, borne in bearers[naming.words(name)].items()
+                if self.unions.can_unite(person, other)
+                and (
+                    "tag" not in kinds[person]
+                    or (naming.words(borne) == naming.words(name) and "tag" not in kinds[other])
+                )
+            }
+            unmet = {other for other in found if kinds[other] == {"mention"}}
+            here = {other for other in found - unmet if not sources([other]).isdisjoint(sources([person]))}
+            if match := next((each for each in (here, found - unmet, unmet) if len(each) == 1), None):
+                self.unions.unite(person, *match)
+            else:
+                bear(person, name)
+
     @cached_property
     def _aliases(self) -> dict[str, set[int]]:
-        whole: dict[str, set[int]] = defaultdict(set)
-        parts: dict[str, set[int]] = defaultdict(set)
-        for person in set(self._person_of.values()):
-            whole[f"person {person}"].add(person)
+        aliases: dict[str, set[int]] = defaultdict(set)
+        for person in self._entities:
+            aliases[f"person {person}"].add(person)
         for person, name in self._names.items():
-            words = re.findall(r"\w+", name.casefold())
-            for alias in (name.casefold(), " ".join(words)):
-                whole[alias].add(person)
-            if not any(map(str.isdigit, name)):
-                for word in words[:1] + words[-1:]:
-                    parts[word].add(person)
-        return {alias: whole.get(alias, set()) | parts.get(alias, set()) for alias in {*whole, *parts}}
+            words = naming.words(name)
+            short = () if any(map(str.isdigit, name)) else (*words[:1], *words[-1:])
+            for alias in (name.casefold(), " ".join(words), *short):
+                aliases[alias].add(person)
+        return aliases
 
 
-def links(
-    tallies: list[tuple[int, int, float]], kinds: Mapping[int, str], seconds: Mapping[int, float]
-) -> Iterator[tuple[int, int]]:
-    """A voice is linked to its clear favourite among tags, and among faces if the face bears it out.
-
-    It does if the voice is its favourite too, or if it was seen talking for most of the time that the voice was
-    heard. The second joins a voice that the model took for two, and not a narrator who spoke over the face.
-    """
-    ballots: dict[tuple[int, str | None], list[float]] = defaultdict(lambda: [0])
-    for voice, other, weight in tallies:
-        ballots[voice, kinds.get(other)].append(weight)
-        ballots[other, "voice"].append(weight)
-    needed = {ballot: max(LEAST_VOTES, CLEAR_LEAD * sorted(weights)[-2]) for ballot, weights in ballots.items()}
-    for voice, other, weight in tallies:
-        kind = kinds.get(other)
-        borne_out = kind == "tag" or weight >= min(needed[other, "voice"], seconds[voice] / 2)
-        if kind and borne_out and weight >= needed[voice, kind]:
-            yield voice, other
-
-
-def united(members: Iterable[int], pairs: Iterable[tuple[int, int]]) -> dict[int, int]:
-    """Each member mapped to the least member of its set."""
-    parent = {member: member for member in members}
-
-    def root(member: int) -> int:
-        while parent[member] != member:
-            parent[member] = parent[parent[member]]
-            member = parent[member]
-        return member
-
-    for pair in pairs:
-        least, other = sorted(map(root, pair))
-        parent[other] = least
-    return {member: root(member) for member in parent}
+def _seconds_present(rows: Iterable[Presence]) -> float:
+    """In each source, the longest of being seen, being heard and being tagged."""
+    totals: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for row in rows:
+        if row.kind != "mention":
+            totals[row.source][row.kind] += row.seconds
+    return sum(max(kinds.values()) for kinds in totals.values())

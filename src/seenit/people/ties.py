@@ -1,56 +1,83 @@
-"""What goes with what in a clip: who spoke, who was in the frame, and the votes for links and names.
+"""What goes with what in a clip: who spoke, who and what was in the frame, and the votes for links.
 
 Ties are made from stored observations alone, so they come out the same in whatever order the senses ran.
 """
 
-from seenit.people.speaking import leading, talking_faces
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from seenit.people.linking import lone_faces
+from seenit.people.name_votes import vote_names
+from seenit.people.speaking import talking_faces
 from seenit.store import Store
 from seenit.store.memories import StoredMemory
 from seenit.store.sightings import StoredSighting
 
-NAME_WEIGHTS = {"tag": 3.0, "speech": 2.0, "screen": 1.0}
+# Words are a turn's if it covers this share of them, and this many times what any other speaker's turns do.
+LEAST_COVER, SPEAKER_LEAD = 0.3, 1.5
+# A shorter overlap of two turns may be one voice, split in the wrong place.
+AT_ONCE_SECONDS = 0.5
+# Whoever speaks comes first among a memory's people, then faces by size, then those only named.
+SPEAKER_WEIGHT, NAMED_WEIGHT = 1, 0
+
+Kinds = Mapping[str, Sequence[StoredSighting]]
 
 
 def tie_clip(store: Store, clip_id: int) -> None:
-    store.sightings.untie(clip_id)
-    sightings = store.sightings.in_clip(clip_id)
-    faces, voices, tags = ([s for s in sightings if s.kind == kind] for kind in ("face", "voice", "tag"))
-    tagged = {tag.extra["event"]: tag for tag in tags}
+    kinds: dict[str, list[StoredSighting]] = defaultdict(list)
+    for sighting in store.sightings.in_clip(clip_id):
+        kinds[sighting.kind].append(sighting)
+    store.sightings.untie(clip_id, "mentions")
     for memory in store.memories.in_clip(clip_id):
-        if "frame_time" in memory.extra:
-            subject = _tie_faces(store, memory, faces)
-        else:
-            subject = tagged.get(memory.extra.get("stated_in", memory.id)) or _voice_of(memory, voices)
-            if subject:
-                store.sightings.mention(memory.id, subject.id, "speaker", 1)
-        if tag := tagged.get(memory.id):
-            store.sightings.vote_name(memory.id, tag.id, tag.extra["name"], NAME_WEIGHTS["tag"], memory.at)
-        elif subject and memory.sense and (name := memory.extra.get("name")):
-            store.sightings.vote_name(memory.id, subject.id, name, NAME_WEIGHTS[memory.sense], memory.at)
+        for sighting, role, weight in _mentions(memory, kinds):
+            store.sightings.mention(memory.id, sighting.id, role, weight)
+    faces = kinds["face"]
+    for voice in kinds["voice"]:
+        store.sightings.set_votes(voice, "tag", {tag.id: _overlap(voice, tag) for tag in kinds["tag"]})
+        store.sightings.set_votes(voice, "paper", lone_faces(voice, faces))
+        store.sightings.set_votes(voice, "lips", talking_faces(voice, faces))
+    for kind in ("face", "voice", "object"):
+        for one, other in combinations(kinds[kind], 2):
+            if _at_once(one, other):
+                store.sightings.set_apart(one.id, other.id)
+    vote_names(store, clip_id)
+
+
+def _mentions(memory: StoredMemory, kinds: Kinds) -> Iterator[tuple[StoredSighting, str, float]]:
+    time = memory.extra.get("frame_time", (memory.start + memory.end) / 2)
+    if place := next((each for each in reversed(kinds["place"]) if each.start <= time <= each.end), None):
+        yield place, "place", 1
+    if "frame_time" in memory.extra:
+        yield from ((face, "seen", pose.size) for face in kinds["face"] if (pose := face.pose_at(time)))
+        shown = (each for each in kinds["object"] if each.start == time)
+        yield from ((each, "object", 1) for each in shown if each.extra["thing"] == memory.extra.get("thing"))
+        return
+    event = memory.extra.get("stated_in", memory.id)
+    tag = next((tag for tag in kinds["tag"] if tag.extra["event"] == event), None)
+    if speaker := tag or _voice_of(memory, kinds["voice"]):
+        yield speaker, "speaker", SPEAKER_WEIGHT
+    for mention in kinds["mention"]:
+        if mention.extra["event"] == event and mention.extra["name"] in memory.text:
+            yield mention, "named", NAMED_WEIGHT
+
+
+def _voice_of(memory: StoredMemory, voices: Sequence[StoredSighting]) -> StoredSighting | None:
+    speakers: dict[object, list[StoredSighting]] = defaultdict(list)
     for voice in voices:
-        votes = talking_faces(voice, faces) | {tag.id: _overlap(voice, tag) for tag in tags}
-        for sighting_id, weight in votes.items():
-            if weight > 0:
-                store.sightings.vote(voice.id, sighting_id, weight, voice.at)
+        if _overlap(voice, memory) > 0:
+            speakers[voice.extra.get("speaker", -voice.id)].append(voice)
+    covers = sorted(((sum(_overlap(voice, memory) for voice in turns), n) for n, turns in enumerate(speakers.values())))
+    (second, _), (best, number) = [(0.0, 0), (0.0, 0), *covers][-2:]
+    if best <= max(LEAST_COVER * (memory.end - memory.start), SPEAKER_LEAD * second):
+        return None
+    return max(list(speakers.values())[number], key=lambda voice: _overlap(voice, memory))
 
 
-def _tie_faces(store: Store, memory: StoredMemory, faces: list[StoredSighting]) -> StoredSighting | None:
-    """Mention everyone in the memory's frame, and return the one who leads it."""
-    time = round(memory.extra["frame_time"], 2)
-    shown = {
-        face.id: min(face.poses, key=lambda pose: abs(pose.time - time))
-        for face in faces
-        if face.poses[0].time <= time <= face.poses[-1].time
-    }
-    for face_id, pose in shown.items():
-        store.sightings.mention(memory.id, face_id, "seen", pose.size)
-    leader = leading(shown)
-    return next((face for face in faces if face.id == leader), None)
-
-
-def _voice_of(memory: StoredMemory, voices: list[StoredSighting]) -> StoredSighting | None:
-    best = max(voices, key=lambda voice: _overlap(voice, memory), default=None)
-    return best if best and _overlap(best, memory) > (memory.end - memory.start) / 2 else None
+def _at_once(one: StoredSighting, other: StoredSighting) -> bool:
+    if one.kind == "face":
+        return not {pose.time for pose in one.poses}.isdisjoint(pose.time for pose in other.poses)
+    return one.start == other.start if one.kind == "object" else _overlap(one, other) >= AT_ONCE_SECONDS
 
 
 def _overlap(one: StoredSighting, other: StoredSighting | StoredMemory) -> float:

@@ -1,42 +1,89 @@
-"""The name that an event gives to someone in it: a self-introduction, or a caption under a face."""
+"""The names in an event, and how each is used: as one's own, to address or introduce someone, or under a face."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from seenit.models.protocols import NameFinder
 from seenit.observations import Event
 
-_INTRODUCTION = re.compile(r"\b(?:I['’]m|I am|[Mm]y name(?:['’]s| is)|[Cc]all me),? (?=[A-Z])")
-_CAPTION = re.compile(r"[^\W\d_][\w.'’-]*(?: [^\W\d_][\w.'’-]*){1,3}")
 # A name caption sits in the lower part of a frame that has little other text. A slide about someone does not.
 CAPTION_FROM_TOP = 0.55
-MOST_LINES_WITH_A_CAPTION = 6
+MOST_LINES_A_CAPTION = 6
+MOST_CHARACTERS = 2000
+
+_CAPTION = re.compile(r"[^\W\d_][\w.'’-]*(?: [^\W\d_][\w.'’-]*){1,3}")
+_CAPITALIZED = re.compile(r"\b(?!I\b)[^\W\d_a-z]")
+_TITLE = r"(?:(?:mr|mrs|ms|miss|dr|doctor|prof|professor)\.? )?"
+_GREETING = r"(?:hi|hello|hey|good (?:morning|afternoon|evening|night)|morning|bye|goodbye|welcome|thanks|thank you)"
+_OPENING = r"(?:^|[.!?] )(?:(?:and|so|well|oh|okay|ok|now|yes|yeah|no),? )*"
+_ROLE = r"(?:(?:my|our) (?:[a-z-]+ ){0,2}[a-z-]+,? )?"
+_STOP = r"\s*(?:[,.!?;:…—]|$)"
+_REPORTED = re.compile(r"\b(?:said|says|say|wrote|writes|goes)\b[^.!?]*$", re.I)
+# What stands before a name and after it, for each use. The first that fits decides.
+_USES = [
+    (use, re.compile(f"(?:{before}){_TITLE}$", re.I), re.compile(after, re.I))
+    for use, before, after in (
+        ("about", "", r"['’]s\b"),
+        ("own", r"\b(?:I['’]m|I am|my name(?:['’]s| is)|(?:^|[.,!?] |can |just |please )call me|I go by),? ", ""),
+        ("own", f"{_OPENING}(?:{_GREETING},? )?(?:this is |it['’]s )?", f" (?:here|speaking){_STOP}"),
+        ("calling", f"{_OPENING}{_GREETING}[,.!]? (?:this is|it['’]s) ", ""),
+        ("calling", f"{_OPENING}this is ", r" (?:in|from|at|with|calling|reporting)\b"),
+        (
+            "introduced",
+            rf"\b(?:this is|(?:^|[.,!?] |please |you to )meet|introduce|please welcome|joined by) {_ROLE}",
+            "",
+        ),
+        ("addressed", r"\b(?:over|back) to you,? ", ""),
+        (
+            "addressed",
+            f"{_OPENING}(?:{_GREETING},? )?",
+            r",(?! (?:who|whose|my|our|the|an?) )[^.!]*(?:\?|\b(?:you|your|please)\b)|\?",
+        ),
+        ("addressed", ", ", r"\?"),
+        ("answered", rf"\b{_GREETING},? |, ", r"\s*(?:[.!…]|$)"),
+        ("answered", rf"\b{_GREETING},? ", _STOP),
+    )
+]
+# "Ann, Bo, Cy" is a list, and "my sister, Ann" an aside. Neither is said to anyone.
+_NOT_SAID_TO = re.compile(r"(?:\b(?:[Mm]y|[Oo]ur|[Hh]is|[Hh]er|[Tt]heir) (?:[a-z-]+ )?[a-z-]+|[a-z,] [A-Z]\w+), $")
+_RELATION_BEFORE = re.compile(r"\b[Mm]y ((?:[a-z-]+ )?[a-z-]+),? $")
+_RELATION_AFTER = re.compile(r"(?: is|,) my ((?:[a-z-]+ )??[a-z-]+)(?:[.,!]|$| and )")
 
 
-def with_name(model: Callable[[], NameFinder], event: Event) -> Event:
-    name = None
-    if event.sense == "speech" and not event.tag:
-        name = _introduced(model, event.text)
-    elif event.sense == "screen":
-        name = _captioned(model, event.extra["lines"])
-    return replace(event, extra=event.extra | {"name": name}) if name else event
-
-
-def _introduced(model: Callable[[], NameFinder], text: str) -> str | None:
-    starts = {match.end() for match in _INTRODUCTION.finditer(text)}
-    for start, end in model().find(text) if starts else ():
-        if start in starts and not re.search(r"['’]s\b", text[start : end + 3]):  # Not "I'm Nora's brother".
-            return text[start:end]
-    return None
-
-
-def _captioned(model: Callable[[], NameFinder], lines: list[tuple[str, float]]) -> str | None:
+def with_names(model: Callable[[], NameFinder], event: Event) -> Event:
     names = []
-    for text, top in lines if len(lines) <= MOST_LINES_WITH_A_CAPTION else ():
-        if top >= CAPTION_FROM_TOP and _CAPTION.fullmatch(text):
+    if event.sense in ("speech", "note"):
+        names = list(_spoken(model, event.text[:MOST_CHARACTERS]))
+    elif event.sense == "screen":
+        names = _captions(model, event.extra["lines"])
+    return replace(event, extra=event.extra | {"names": names}) if names else event
+
+
+def _spoken(model: Callable[[], NameFinder], text: str) -> Iterator[dict[str, Any]]:
+    seen = set()
+    for start, end in model().find(text) if _CAPITALIZED.search(text) else ():
+        end = start + len(re.sub(r"['’]s?$", "", text[start:end]))
+        before, name, after = text[:start], text[start:end], text[end:]
+        if len(name) < 2 or name.islower() or name.casefold() in seen:
+            continue
+        seen.add(name.casefold())
+        use = next((use for use, left, right in _USES if left.search(before[-80:]) and right.match(after)), "about")
+        if _REPORTED.search(before) or (use in ("addressed", "answered") and _NOT_SAID_TO.search(before)):
+            use = "about"
+        relation = _RELATION_BEFORE.search(before) or _RELATION_AFTER.match(after)
+        yield {"name": name, "use": use} | ({"relation": relation[1]} if relation else {})
+
+
+def _captions(model: Callable[[], NameFinder], lines: Sequence[Sequence[Any]]) -> list[dict[str, Any]]:
+    """One in the lower part of the frame, or several anywhere, as on the tiles of a video call."""
+    names = []
+    for text, top, centre in lines if len(lines) <= 4 * MOST_LINES_A_CAPTION else ():
+        if _CAPTION.fullmatch(text):
             # The model knows names from running text, in ordinary letter case.
             name, opening = text.title() if text.isupper() else text, "That is according to "
             if (len(opening), len(opening + name)) in model().find(f"{opening}{name}."):
-                names.append(name)
-    return names[0] if len(names) == 1 else None
+                names.append({"name": name, "use": "caption", "x": centre, "y": top})
+    low = any(named["y"] >= CAPTION_FROM_TOP for named in names)
+    return names if low and len(lines) <= MOST_LINES_A_CAPTION * len(names) else []

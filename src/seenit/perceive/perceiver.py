@@ -9,17 +9,18 @@ from seenit.media.clips import Clip
 from seenit.models.roles import Models
 from seenit.observations import Event, Sighting
 from seenit.perceive import faces, speech, voices
-from seenit.perceive.names import with_name
+from seenit.perceive.names import with_names
 from seenit.perceive.scenes import Scenes
 from seenit.perceive.screen import Screen
 from seenit.perceive.shots import shots
+from seenit.perceive.surroundings import Surroundings
 from seenit.senses import HEARING, SIGHT
 
 ROLES: dict[str, tuple[Role, ...]] = {
     "faces": ("face_finder", "faces"),
-    "voices": ("activity", "voices"),
+    "voices": ("activity", "turns", "voices"),
     "speech": ("activity", "speech", "names", "text"),
-    "scenes": ("scenes", "text"),
+    "scenes": ("scenes", "views", "objects", "text"),
     "screen": ("screen", "names", "text"),
 }
 
@@ -36,9 +37,10 @@ class Perceiver:
         self._cues = cues
         self._scenes = Scenes()
         self._screen = Screen()
+        self._surroundings = Surroundings()
 
-    def perceive(self, clip: Clip, senses: frozenset[str], said: Sequence[speech.Span] = ()) -> Perceived:
-        """`said` is when the clip's sentences were spoken, if an earlier watch transcribed them."""
+    def perceive(self, clip: Clip, senses: frozenset[str], turns: Sequence[speech.Turn] = ()) -> Perceived:
+        """`turns` is who spoke when, if an earlier watch found that."""
         found = Perceived()
         if "speech" in senses:
             found.events += [
@@ -47,36 +49,32 @@ class Perceiver:
         seen = Perceived()
         # Each side has stretches that keep only one core busy, and the other side fills them.
         with ThreadPoolExecutor(1) as ears:
-            hearing = ears.submit(self._listen, clip, senses, said, found)
+            hearing = ears.submit(self._listen, clip, senses, turns, found)
             if senses & SIGHT and clip.frames:
                 self._look(clip, senses, seen)
             hearing.result()
-        with self._models.running("names"):
-            events = [with_name(lambda: self._models["names"], event) for event in found.events + seen.events]
+        events = named(self._models, found.events + seen.events)
         return Perceived(sorted(events, key=lambda event: event.start), found.sightings + seen.sightings)
 
-    def _listen(self, clip: Clip, senses: frozenset[str], said: Sequence[speech.Span], found: Perceived) -> None:
+    def _listen(self, clip: Clip, senses: frozenset[str], turns: Sequence[speech.Turn], found: Perceived) -> None:
         models = self._models
         if not senses & HEARING or clip.sound is None or not clip.sound.any():
             return
         with models.running("speech"):
             speaking = models["activity"].spans(clip.sound)
-            if "speech" in senses:
-                cues = [
-                    (c.start - clip.start, c.end - clip.start)
-                    for c in self._cues
-                    if c.end > clip.start and c.start < clip.end
-                ]
-                if unwritten := speech.uncovered(speaking, cues):
-                    found.events += speech.transcribe(models["speech"], clip.sound, unwritten, clip.start)
-                said = [(event.start, event.end) for event in found.events]
         if "voices" in senses and speaking:
             with models.running("voices"):
-                sentences = [(start - clip.start, end - clip.start) for start, end in said]
-                threshold = models.threshold("voices")
+                scale = models.scale("voices")
                 found.sightings += voices.turns(
-                    models["voices"], threshold, clip.sound, speaking, sentences, clip.start
+                    models["turns"], models["voices"], scale, clip.sound, speaking, clip.start
                 )
+            turns = [(turn.start, turn.end, turn.extra["speaker"]) for turn in found.sightings]
+        cues = [
+            (c.start - clip.start, c.end - clip.start) for c in self._cues if c.end > clip.start and c.start < clip.end
+        ]
+        if "speech" in senses and (unwritten := speech.uncovered(speaking, cues)):
+            with models.running("speech"):
+                found.events += speech.transcribe(models["speech"], clip.sound, unwritten, clip.start, turns)
 
     def _look(self, clip: Clip, senses: frozenset[str], found: Perceived) -> None:
         models = self._models
@@ -97,3 +95,16 @@ class Perceiver:
         if "scenes" in senses:
             with models.running("scenes"):
                 found.events += self._scenes.describe(lambda: models["scenes"], clip, cut, seen)
+        if "scenes" in senses and not models.lack("views"):
+            with models.running("surroundings"):
+                finder = None if models.lack("objects") else lambda: models["objects"]
+                events, sightings = self._surroundings.look(lambda: models["views"], finder, clip, cut)
+            found.events += events
+            found.sightings += sightings
+
+
+def named(models: Models, events: list[Event]) -> list[Event]:
+    if all(event.sense == "scene" for event in events) or models.lack("names"):
+        return events
+    with models.running("names"):
+        return [with_names(lambda: models["names"], event) for event in events]

@@ -2,14 +2,13 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 from seenit.media.clips import Clip, Frame
 from seenit.media.encode import to_jpeg
 from seenit.models.protocols import Captioner
 from seenit.observations import Event, Sighting
-from seenit.perceive.shots import changed_share, is_blank, with_ends
+from seenit.perceive.shots import View, changed_share, is_blank, views
 
 # A caption is the costliest thing that `watch` makes, so a clip gets at most one for this many seconds.
 SECONDS_PER_CAPTION = 8
@@ -18,13 +17,6 @@ NEW_SHARE = 0.08
 NEW_SHARE_AFTER_CUT = 0.3
 VIEWS_REMEMBERED = 4
 KEPT_FRAME_SIDE = 640
-
-
-@dataclass(frozen=True)
-class _View:
-    frames: Sequence[Frame]
-    end: float
-    opens_shot: bool
 
 
 class Scenes:
@@ -38,8 +30,8 @@ class Scenes:
         self, model: Callable[[], Captioner], clip: Clip, shots: list[list[Frame]], faces: Sequence[Sighting]
     ) -> list[Event]:
         budget = max(1, math.ceil((clip.end - clip.start) / SECONDS_PER_CAPTION))
-        chosen: list[tuple[Frame, _View]] = []
-        for view in sorted(_views(clip, shots), key=lambda view: -_worth(view, faces)):
+        chosen: list[tuple[Frame, View]] = []
+        for view in sorted(views(clip, shots, SECONDS_PER_CAPTION), key=lambda view: -_worth(view, faces)):
             known = [*self._described, *(frame for frame, _ in chosen)]
             if len(chosen) < budget and (frame := _new_frame(view, known)):
                 chosen.append((frame, view))
@@ -51,23 +43,17 @@ class Scenes:
         events = []
         for (frame, view), caption in zip(chosen, model().describe(pictures), strict=True):
             if caption and caption != self._last_caption:
-                jpeg, extra = to_jpeg(frame.render(KEPT_FRAME_SIDE)), {"frame_time": frame.time}
-                events.append(Event("scene", caption, *_span(frame, view, clip), frame=jpeg, extra=extra))
+                extra = {"frame_time": frame.time}
+                events.append(Event("scene", caption, *_span(frame, view, clip), frame=kept(frame), extra=extra))
             self._last_caption = caption
         return events
 
 
-def _views(clip: Clip, shots: list[list[Frame]]) -> Iterator[_View]:
-    """Shots, with the long ones in even pieces."""
-    for shot, end in with_ends(shots, clip.end):
-        pieces = max(1, round((end - shot[0].time) / SECONDS_PER_CAPTION))
-        size = math.ceil(len(shot) / pieces)
-        for first in range(0, len(shot), size):
-            piece_end = shot[first + size].time if first + size < len(shot) else end
-            yield _View(shot[first : first + size], piece_end, first == 0 and shot is not shots[0])
+def kept(frame: Frame) -> bytes:
+    return to_jpeg(frame.render(KEPT_FRAME_SIDE))
 
 
-def _span(frame: Frame, view: _View, clip: Clip) -> tuple[float, float]:
+def _span(frame: Frame, view: View, clip: Clip) -> tuple[float, float]:
     """The view, and as much around it as looks the same."""
     other = [each.time for each in clip.frames if changed_share(frame, each) >= NEW_SHARE]
     changed_at = max((time for time in other if time < view.frames[0].time), default=-1)
@@ -75,14 +61,14 @@ def _span(frame: Frame, view: _View, clip: Clip) -> tuple[float, float]:
     return start, min((time for time in other if time >= view.end), default=clip.end)
 
 
-def _worth(view: _View, faces: Sequence[Sighting]) -> float:
+def _worth(view: View, faces: Sequence[Sighting]) -> float:
     """Long views come first, and above all those that show someone up close."""
     middle = view.frames[len(view.frames) // 2].time
     sizes = [face.extra["poses"][0].size for face in faces if face.clear and face.start <= middle <= face.end]
     return (view.end - view.frames[0].time) * (1 + 8 * max(sizes, default=0))
 
 
-def _new_frame(view: _View, known: list[Frame]) -> Frame | None:
+def _new_frame(view: View, known: list[Frame]) -> Frame | None:
     def novelty(frame: Frame) -> float:
         return min((changed_share(frame, other) for other in known), default=1)
 

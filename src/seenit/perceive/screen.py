@@ -59,14 +59,17 @@ def _after(events: list[Event], shown: list[Line], new: list[Line], change: Chan
     time, keys = change.frame.time, [_key(line.text) for line in shown]
     kept, start = [], time
     for event in events:
-        old = [_key(text) for text, _ in event.extra["lines"]]
+        old = [_key(text) for text, *_ in event.extra["lines"]]
         stays = event.end == end and all(_among(key, keys, exactly=change.alone) for key in old)
         if stays and time - event.start <= SLIDE_IN_SECONDS:
             start = event.start
             new = [line for line in shown if line in new or any(_among(key, [_key(line.text)]) for key in old)]
         else:
             kept.append(event if stays else replace(event, end=min(time, event.end)))
-    extra = {"frame_time": time, "lines": [[line.text, round(line.top, 2)] for line in new]}
+    extra = {
+        "frame_time": time,
+        "lines": [[line.text, round(line.top, 2), line.centre and round(line.centre, 2)] for line in new],
+    }
     return [*kept, Event("screen", " · ".join(line.text for line in new), start, end, extra=extra)]
 
 

@@ -1,15 +1,24 @@
 """Change between frames, measured on thumbnails."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import cv2
 
-from seenit.media.clips import Frame
+from seenit.media.clips import Clip, Frame
 
 # Levels out of 255. Noise and compression stay under this on a thumbnail.
 VISIBLE_STEP = 24
 CUT_SHARE = 0.45
 _BLANK_DEVIATION = 2
+
+
+@dataclass(frozen=True)
+class View:
+    frames: Sequence[Frame]
+    end: float
+    opens_shot: bool
 
 
 def changed_share(one: Frame, other: Frame, step: int = VISIBLE_STEP) -> float:
@@ -37,3 +46,13 @@ def shots(frames: Sequence[Frame]) -> list[list[Frame]]:
 
 def with_ends(found: list[list[Frame]], end: float) -> Iterator[tuple[list[Frame], float]]:
     return zip(found, [*(shot[0].time for shot in found[1:]), end], strict=True)
+
+
+def views(clip: Clip, shots: list[list[Frame]], seconds: float) -> Iterator[View]:
+    """Shots, with the long ones in even pieces of about this length."""
+    for shot, end in with_ends(shots, clip.end):
+        pieces = max(1, round((end - shot[0].time) / seconds))
+        size = math.ceil(len(shot) / pieces)
+        for first in range(0, len(shot), size):
+            piece_end = shot[first + size].time if first + size < len(shot) else end
+            yield View(shot[first : first + size], piece_end, first == 0 and shot is not shots[0])

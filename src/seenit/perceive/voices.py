@@ -1,61 +1,136 @@
-"""Speech turns and their voiceprints."""
+"""Speech turns, cut where the voice changes, and their voiceprints."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from seenit.arrays import SAMPLE_RATE, Floats, Sound, excerpt, unit
+from seenit.arrays import SAMPLE_RATE, Sound, unit
+from seenit.likeness import Scale, agglomerate
 from seenit.media.encode import to_opus
-from seenit.models.protocols import VoiceEmbedder
+from seenit.models.protocols import Segmenter, VoiceEmbedder
 from seenit.observations import Sighting
 from seenit.perceive.speech import Span
+from seenit.perceive.threads import STEPS_PER_SECOND, follow
 
-SHORTEST_PHRASE_SECONDS = 0.5
+# The segmenter misses some changes of speaker, so its threads are checked in pieces of these lengths.
+SHORTEST_PIECE_SECONDS, LONGEST_PIECE_SECONDS = 0.55, 1.8
+SHORTEST_VOICEPRINT_SECONDS = 0.3
+# Two samples of one voice that are this long score half of what two long ones do.
+HALF_CERTAIN_SECONDS = 1.35
 CLEAR_TURN_SECONDS = 1.0
+LONGEST_PAUSE_SECONDS = 1.0
 SAMPLE_SECONDS = 10
-# Without a transcript, speech is compared in pieces of at most this length.
-PIECE_SECONDS = 3.5
+# Leniency between pieces of one clip: for short ones, within a thread, and for a group with few seconds to go on.
+SHORT_LENIENCY, THREAD_LENIENCY, SMALL_GROUP_LENIENCY = 1.5, 0.2, 0.6
+SMALL_GROUP_SECONDS = (1.5, 4.5)
 
 
 @dataclass
-class _Turn:
-    start: float
-    end: float
-    sounds: list[Sound]
-    total: Floats
-    """The sum of its phrases' voiceprints, each weighted by its length."""
+class _Stretch:
+    """Of one thread or one speaker, in steps."""
+
+    first: int
+    last: int
+    owner: int
+    alone: np.ndarray
+    """The steps at which nobody else speaks."""
 
 
 def turns(
-    model: VoiceEmbedder, threshold: float, sound: Sound, speaking: Sequence[Span], said: Sequence[Span], offset: float
+    segmenter: Segmenter, model: VoiceEmbedder, scale: Scale, sound: Sound, speaking: Sequence[Span], offset: float
 ) -> list[Sighting]:
-    """A voiceprint for each sentence; neighbours in one voice then join into a turn."""
-    found: list[_Turn] = []
-    for start, end in sorted(said) or _pieces(speaking):
-        parts = [excerpt(sound, max(start, low), min(end, high)) for low, high in speaking]
-        phrase = np.concatenate(parts)[: 3 * SAMPLE_SECONDS * SAMPLE_RATE]
-        if len(phrase) < SHORTEST_PHRASE_SECONDS * SAMPLE_RATE:
-            continue
-        vector = unit(model.embed(phrase))
-        if found and vector @ unit(found[-1].total) >= threshold:
-            found[-1].end = max(end, found[-1].end)
-            found[-1].sounds.append(phrase)
-            found[-1].total += vector * len(phrase)
+    threads = follow(segmenter, sound)
+    steps = sound[: len(threads) * SAMPLE_RATE // STEPS_PER_SECOND].reshape(len(threads), -1)
+    pieces = list(_pieces(threads, np.log(steps.std(axis=1) + 1e-5)))
+    if not pieces:
+        return []
+    if scale.doubt:  # A model with no measured doubt cannot be trusted on so little speech.
+        _sort_by_voice(pieces, model, scale, steps)
+    heard = np.zeros(len(steps), bool)
+    for start, end in speaking:
+        heard[round(start * STEPS_PER_SECOND) : round(end * STEPS_PER_SECOND)] = True
+    return [_sighting(turn, model, steps, heard, offset) for turn in _joined(pieces)]
+
+
+def certainty(seconds: float) -> float:
+    return seconds / (seconds + HALF_CERTAIN_SECONDS)
+
+
+def _pieces(threads: np.ndarray, levels: np.ndarray) -> Iterator[_Stretch]:
+    alone = threads.sum(axis=1) == 1
+    for thread, active in enumerate(threads.T):
+        for first, last in np.flatnonzero(np.diff(np.r_[False, active, False])).reshape(-1, 2).tolist():
+            if last - first >= SHORTEST_VOICEPRINT_SECONDS * STEPS_PER_SECOND:
+                parts = _cut_at_dips(first + np.flatnonzero(alone[first:last]), levels)
+                edges = [first, *(int(part[0]) for part in parts[1:]), last]
+                yield from (_Stretch(*span, thread, part) for span, part in zip(pairwise(edges), parts, strict=True))
+
+
+def _cut_at_dips(steps: np.ndarray, levels: np.ndarray) -> list[np.ndarray]:
+    if len(steps) <= LONGEST_PIECE_SECONDS * STEPS_PER_SECOND:
+        return [steps]
+    margin = round(SHORTEST_PIECE_SECONDS * STEPS_PER_SECOND)
+    cut = margin + np.convolve(levels[steps], np.ones(7), "same")[margin:-margin].argmin()
+    return _cut_at_dips(steps[:cut], levels) + _cut_at_dips(steps[cut:], levels)
+
+
+def _sort_by_voice(pieces: list[_Stretch], model: VoiceEmbedder, scale: Scale, steps: Sound) -> None:
+    """Give each piece to a speaker of the clip in place of its thread."""
+    audible = [piece for piece in pieces if _is_audible(piece)]
+    if not audible:
+        return
+    vectors = unit(np.array([model.embed(steps[piece.alone].ravel()) for piece in audible]))
+    seconds = np.array([len(piece.alone) / STEPS_PER_SECOND for piece in audible])
+    vague, threads = 1 - np.vectorize(certainty)(seconds), np.array([piece.owner for piece in audible])
+    leniency = SHORT_LENIENCY * np.add.outer(vague, vague) / 2 + THREAD_LENIENCY * np.equal.outer(threads, threads)
+    groups = agglomerate(
+        scale.margins(vectors @ vectors.T, leniency),
+        seconds,
+        lambda one, other: (
+            scale.doubt * np.interp(np.minimum(one, other), SMALL_GROUP_SECONDS, (SMALL_GROUP_LENIENCY, 0))
+        ),
+    )
+    speakers = {id(audible[i]): number for number, group in enumerate(groups) for i in group}
+    for piece in pieces:
+        if not _is_audible(piece):  # It was talked over, so it goes with the nearest piece of its thread.
+            mates = (other for other in audible if other.owner == piece.owner)
+            mate = min(mates, key=lambda other: abs(other.first - piece.first), default=None)
+            speakers[id(piece)] = speakers[id(mate)] if mate else len(groups) + piece.owner
+    for piece in pieces:
+        piece.owner = speakers[id(piece)]
+
+
+def _is_audible(stretch: _Stretch) -> bool:
+    return len(stretch.alone) >= SHORTEST_VOICEPRINT_SECONDS * STEPS_PER_SECOND
+
+
+def _joined(pieces: list[_Stretch]) -> list[_Stretch]:
+    found: list[_Stretch] = []
+    latest: dict[int, _Stretch] = {}
+    for piece in sorted(pieces, key=lambda piece: piece.first):
+        turn = latest.get(piece.owner)
+        paused = turn is None or piece.first - turn.last > LONGEST_PAUSE_SECONDS * STEPS_PER_SECOND
+        if turn is None or paused or any(turn.last <= other.first for other in found):
+            found.append(piece)
+            latest[piece.owner] = piece
         else:
-            found.append(_Turn(start, end, [phrase], vector * len(phrase)))
-    return [_sighting(turn, offset) for turn in found]
+            turn.last, turn.alone = max(turn.last, piece.last), np.r_[turn.alone, piece.alone]
+    return found
 
 
-def _pieces(speaking: Sequence[Span]) -> list[Span]:
-    cuts = (np.linspace(start, end, math.ceil((end - start) / PIECE_SECONDS) + 1).tolist() for start, end in speaking)
-    return [piece for times in cuts for piece in pairwise(times)]
-
-
-def _sighting(turn: _Turn, offset: float) -> Sighting:
-    sound = np.concatenate(turn.sounds)
-    clear = len(sound) >= CLEAR_TURN_SECONDS * SAMPLE_RATE
-    sample = to_opus(excerpt(sound, 0, SAMPLE_SECONDS))
-    return Sighting("voice", offset + turn.start, offset + turn.end, unit(turn.total), clear, sample)
+def _sighting(turn: _Stretch, model: VoiceEmbedder, steps: Sound, heard: np.ndarray, offset: float) -> Sighting:
+    speech = (steps[turn.alone] if _is_audible(turn) else steps[turn.first : turn.last]).ravel()
+    sample = speech[: SAMPLE_SECONDS * SAMPLE_RATE]
+    return Sighting(
+        "voice",
+        offset + turn.first / STEPS_PER_SECOND,
+        offset + turn.last / STEPS_PER_SECOND,
+        unit(model.embed(sample)),
+        # What the activity detector does not also take for speech is faint, or laughter, or song.
+        clear=bool(heard[turn.alone].sum() >= CLEAR_TURN_SECONDS * STEPS_PER_SECOND),
+        sample=to_opus(sample),
+        extra={"speaker": turn.owner},
+        certainty=certainty(len(turn.alone) / STEPS_PER_SECOND),
+    )

@@ -98,7 +98,7 @@ class Searcher:
             return view.hits(sorted(memories.get(best), key=lambda memory: -best[memory.id]), best)
 
     def _about(self, view: View, index: VectorIndex, people: set[int]) -> np.ndarray:
-        return np.isin(index.ids, self._store.memories.ids(Scope(view.roster.entities_of(people))))
+        return np.isin(index.ids, self._store.memories.ids(Scope(view.roster.own_entities(people))))
 
     def _fresh_index(self) -> VectorIndex:
         first = self._index is None

@@ -1,18 +1,23 @@
 """The memory as one call sees it: its filters applied, and people as they were known then."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from seenit.errors import UsageError
-from seenit.observations import SPEAKER
+from seenit.observations import LEADING_RATIO, SPEAKER
 from seenit.paths import StrPath, absolute
 from seenit.people.roster import Roster
+from seenit.recall import captions
 from seenit.results import Hit
 from seenit.store import Store
 from seenit.store.memories import Scope, StoredMemory
+from seenit.store.sightings import Mention
 from seenit.times import When, local_time, parse_time
+
+CAPTIONS_OF_A_PLACE = 50
 
 
 @dataclass(frozen=True)
@@ -25,62 +30,93 @@ class Filters:
 
 class View:
     def __init__(self, store: Store, today: Roster, filters: Filters) -> None:
-        self._store = store
+        self.store = store
         after, before = (None if time is None else parse_time(time) for time in (filters.after, filters.before))
         if after is not None and before is not None and after >= before:
             raise UsageError("`after` must be earlier than `before`")
-        self.roster = today if before is None else Roster(store, before)
-        entities = None if filters.person is None else today.entities_of(today.resolve(filters.person))
-        self.scope = Scope(entities, None if filters.source is None else self._sources(filters.source), after, before)
+        self.roster = today if before is None else Roster(store, today.method, before)
+        entities = None if filters.person is None else today.own_entities(today.resolve(filters.person))
+        self.scope = Scope(entities, None if filters.source is None else self.sources(filters.source), after, before)
+        self._place_names: dict[int, str | None] = {}
+        self._captions: dict[int, str] = {}
+
+    def narrow(self, entities: Sequence[int]) -> None:
+        """Keep to these places and objects, and to the people that these faces and voices belong to."""
+        wanted = self.roster.own_entities(self.roster.people_of(entities)).union(entities)
+        self.scope = replace(
+            self.scope, entities=wanted if self.scope.entities is None else wanted & self.scope.entities
+        )
 
     def timeline(self) -> list[Hit]:
-        return self.hits(self._store.memories.events(self.scope))
+        return self.hits(self.store.memories.events(self.scope))
 
     def hits(self, memories: Sequence[StoredMemory], scores: Mapping[int, float] | None = None) -> list[Hit]:
-        speakers: dict[int, int] = {}
-        people: dict[int, dict[int, None]] = defaultdict(dict)
-        for memory_id, role, entity in self._store.sightings.mentioned(memory.id for memory in memories):
-            people[memory_id][person := self.roster.person_of(entity)] = None
-            if role == "speaker":
-                speakers[memory_id] = person
-        return [
-            Hit(
-                id=memory.id,
-                kind=memory.kind,
-                sense=memory.sense,
-                text=memory.text
-                if memory.sense
-                else memory.text.replace(SPEAKER, self.roster.label(speakers.get(memory.id))),
-                source=memory.source,
-                start=round(memory.start, 3),
-                end=round(memory.end, 3),
-                at=local_time(memory.at),
-                speaker=speakers.get(memory.id),
-                people=list(people[memory.id]),
-                ref=memory.ref,
-                score=round(scores[memory.id], 4) if scores else None,
-                current=memory.superseded_at is None or memory.superseded_at >= (self.scope.before or float("inf")),
-            )
-            for memory in memories
-        ]
+        mentions = defaultdict(list)
+        for mention in self.store.sightings.mentioned(memory.id for memory in memories):
+            mentions[mention.memory_id].append(mention)
+        return [self._hit(memory, mentions[memory.id], scores[memory.id] if scores else None) for memory in memories]
 
     def passage(self, hit: Hit) -> str:
         """A hit as a sentence that stands alone, for a model to read."""
-        who = self.roster.label(hit.people[0]) if hit.people else None
         if hit.sense == "speech":
-            return f'{who or "Someone"} said: "{hit.text}"'
+            return f'{self.roster.label(hit.speaker)} said: "{hit.text}"'
         if hit.sense == "scene":
-            return f"{who} is seen: {hit.text}" if who else hit.text
+            # The caption as it was written still says "a woman", which a question may go by.
+            caption = self._captions.get(hit.id)
+            return f"{self.roster.label(hit.people[0])} is seen: {caption}" if caption and hit.people else hit.text
         if hit.sense == "screen":
-            lines = (
-                line.title() if line.isupper() else line for line in hit.text.split(" · ")
-            )  # Models read capitals badly.
+            # Models read capitals badly.
+            lines = (line.title() if line.isupper() else line for line in hit.text.split(" · "))
             return f"The screen shows: {', '.join(lines)}."
         return hit.text
 
-    def _sources(self, source: StrPath) -> frozenset[int]:
+    def place_name(self, place: int | None) -> str | None:
+        """The kind of place that most of its captions speak of."""
+        if place and place not in self._place_names:
+            scope = Scope(frozenset([place]), before=self.scope.before)
+            scenes = self.store.memories.events(scope, latest=CAPTIONS_OF_A_PLACE, sense="scene")
+            names = Counter(captions.place_in(scene.text) for scene in scenes if "thing" not in scene.extra)
+            self._place_names[place] = next((name for name, _ in names.most_common() if name), None)
+        return self._place_names.get(place or 0)
+
+    def _hit(self, memory: StoredMemory, mentions: Sequence[Mention], score: float | None) -> Hit:
+        people = [(m, self.roster.person_of(m.entity)) for m in mentions if m.entity in self.roster.kinds]
+        speaker = next((person for mention, person in people if mention.role == "speaker"), None)
+        text = memory.text
+        if not memory.sense:
+            for mention, person in people:
+                if mention.role == "named" and person in self.roster.given:
+                    text = re.sub(
+                        rf"\b{re.escape(mention.extra['name'])}\b", self.roster.label(person).replace("\\", r"\\"), text
+                    )
+            text = text.replace(SPEAKER, self.roster.label(speaker))
+        elif "thing" in memory.extra:
+            place = self.place_name(next((m.entity for m in mentions if m.role == "place"), None))
+            text = f"{text.removesuffix('.').removesuffix(' in view')} in the {place}." if place else text
+        elif memory.sense == "scene":
+            self._captions[memory.id] = text
+            faces = [mention for mention in mentions if mention.role == "seen"]
+            leading = [face for face in faces if LEADING_RATIO * face.weight > faces[0].weight]
+            text = captions.with_names(text, [self.roster.name(self.roster.person_of(f.entity or 0)) for f in leading])
+        return Hit(
+            id=memory.id,
+            kind=memory.kind,
+            sense=memory.sense,
+            text=text,
+            source=memory.source,
+            start=round(memory.start, 3),
+            end=round(memory.end, 3),
+            at=local_time(memory.at),
+            speaker=speaker,
+            people=list(dict.fromkeys(person for _, person in people)),
+            ref=memory.ref,
+            score=None if score is None else round(score, 4),
+            current=memory.superseded_at is None or memory.superseded_at >= (self.scope.before or float("inf")),
+        )
+
+    def sources(self, source: StrPath) -> frozenset[int]:
         """A label, a path, a folder, or failing those a file's name."""
-        known = self._store.sources.all()
+        known = self.store.sources.all()
         path, tail = absolute(source), PurePath(source).parts
         for matches in (
             lambda name: name == str(source),

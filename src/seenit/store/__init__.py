@@ -3,11 +3,13 @@
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from seenit.store.corrections import Corrections
 from seenit.store.database import Database
 from seenit.store.entities import Entities
 from seenit.store.memories import Memories
 from seenit.store.sightings import Sightings
 from seenit.store.sources import Sources
+from seenit.store.tallies import Tallies
 
 
 class Store:
@@ -17,6 +19,8 @@ class Store:
         self.memories = Memories(self.database)
         self.sightings = Sightings(self.database)
         self.entities = Entities(self.database)
+        self.tallies = Tallies(self.database)
+        self.corrections = Corrections(self.database)
 
     def writing(self) -> AbstractContextManager[None]:
         """Keep it short, and call no model inside: other writers wait."""

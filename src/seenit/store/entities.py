@@ -1,15 +1,26 @@
-"""Faces, voices and speaker tags as sets of sightings, and the tallies that people are made from."""
+"""Entities as sets of sightings."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from seenit.store.database import LIST, Database, listed
 from seenit.store.vectors import pack, unpack
 
 if TYPE_CHECKING:
     from seenit.arrays import Floats
+
+# An entity is known by this many of its latest clear sightings, so matching costs the same however old it is.
+RECENT = 48
+
+
+class Member(NamedTuple):
+    id: int
+    entity: int
+    source: int
+    clear: bool
+    seconds: float
 
 
 class Entities:
@@ -19,24 +30,84 @@ class Entities:
     def add(self, kind: str, model: str) -> int:
         return self._db.insert("entities", kind=kind, model=model)
 
-    def for_tag(self, label: str) -> int:
-        known = self._db.value("SELECT id FROM entities WHERE label = ?", label)
-        return known or self._db.insert("entities", kind="tag", label=label)
+    def labelled(self, kind: str, label: str, source_id: int, *, local: bool) -> int:
+        """The entity of a tag or mention. One of the source's own comes before the one that all sources share."""
+        label = label if kind == "tag" else f"\n{label}"
+        own = f"{label}\n{source_id}"
+        sql = "SELECT id FROM entities WHERE label IN (?, ?) ORDER BY length(label) DESC"
+        known = self._db.value(sql, own, own if local else label)
+        return known or self._db.insert("entities", kind=kind, label=own if local else label)
 
-    def assign(self, sighting_id: int, entity_id: int) -> None:
-        self._db.run("INSERT OR REPLACE INTO assignments VALUES (?, ?)", sighting_id, entity_id)
+    def cut(self, entity_id: int, sighting_ids: Iterable[int], source_id: int) -> int:
+        """Move these sightings to a new entity. A tag's becomes the source's own."""
+        sql = "INSERT INTO entities (kind, model, label) SELECT kind, model, label || ? FROM entities WHERE id = ?"
+        self._db.run(sql, f"\n{source_id}", entity_id)
+        self.assign(sighting_ids, new := self._db.value("SELECT last_insert_rowid()"))
+        self.recount([entity_id, new])
+        return new
 
-    def set_mean(self, entity_id: int, model: str, mean: Floats, weight: float) -> None:
-        sql = "UPDATE entities SET model = ?, mean = ?, weight = ? WHERE id = ?"
-        self._db.run(sql, model, pack(mean), weight, entity_id)
+    def assign(self, sighting_ids: Iterable[int], entity_id: int | None) -> None:
+        if entity_id is None:
+            self._db.run(f"DELETE FROM assignments WHERE sighting_id IN {LIST}", listed(sighting_ids))
+        else:
+            self._db.run("REPLACE INTO assignments SELECT value, ? FROM json_each(?)", entity_id, listed(sighting_ids))
 
-    def means(self, kind: str, model: str) -> tuple[list[int], Floats, list[float]]:
-        sql = "SELECT id, mean, weight FROM entities WHERE kind = ? AND model = ? AND mean NOT NULL ORDER BY id"
+    def fold(self, entity_id: int, into: int, sighting_id: int | None = None) -> None:
+        """Give up an entity and what is left in it. Its id will lead to wherever this sighting, or its first, is."""
+        first = self._db.value("SELECT min(sighting_id) FROM assignments WHERE entity_id = ?", entity_id)
+        self._db.run("REPLACE INTO redirects VALUES (?, ?)", entity_id, sighting_id or first)
+        self._db.run("UPDATE assignments SET entity_id = ? WHERE entity_id = ?", into, entity_id)
+        self._db.run("DELETE FROM entities WHERE id = ?", entity_id)
+
+    def members(self, entity_ids: Iterable[int]) -> list[Member]:
+        rows = self._db.run(
+            f"""SELECT sighting_id, entity_id, source_id, clear, sightings.end - sightings.start
+                FROM assignments JOIN sightings ON sightings.id = sighting_id JOIN clips ON clips.id = clip_id
+                WHERE entity_id IN {LIST} ORDER BY sighting_id""",
+            listed(entity_ids),
+        )
+        return [Member(*row) for row in rows]
+
+    def recent(self, entity_id: int) -> list[int]:
+        """Its latest sightings, clear and poor, and the latest that corrections hold on to."""
+        latest = "SELECT sighting_id FROM assignments CROSS JOIN {} AND entity_id = ? ORDER BY 1 DESC LIMIT ?"
+        tables = ("sightings ON id = sighting_id AND clear", "sightings ON id = sighting_id AND NOT clear")
+        return [
+            sighting_id
+            for table in (*tables, "anchors USING (sighting_id) WHERE 1")
+            for sighting_id in self._db.column(latest.format(table), entity_id, RECENT)
+        ]
+
+    def means(self, kind: str, model: str) -> tuple[list[int], Floats]:
+        sql = "SELECT id, mean FROM entities WHERE kind = ? AND model = ? AND mean NOT NULL ORDER BY id"
         rows = self._db.run(sql, kind, model)
-        return [row[0] for row in rows], unpack([row[1] for row in rows]), [row[2] for row in rows]
+        return [row[0] for row in rows], unpack([row[1] for row in rows])
+
+    def recount(self, entity_ids: Iterable[int]) -> None:
+        """Follow a change of sightings. An emptied entity keeps its mean until pruned, so that it can be met again."""
+        for entity_id in entity_ids:
+            rows = self._db.run(
+                """SELECT model, vector, certainty FROM assignments CROSS JOIN sightings ON id = sighting_id
+                   CROSS JOIN sighting_vectors USING (sighting_id)
+                   WHERE entity_id = ? AND clear ORDER BY assignments.sighting_id DESC LIMIT ?""",
+                *(entity_id, RECENT),
+            )
+            if rows := [row for row in rows if row[0] == rows[0][0]]:
+                weights = [row[2] for row in rows]
+                mean = weights @ unpack([row[1] for row in rows]) / sum(weights)
+                sql = "UPDATE entities SET model = ?, mean = ?, weight = ? WHERE id = ?"
+                self._db.run(sql, rows[0][0], pack(mean), sum(weights), entity_id)
+            else:
+                self._db.run("UPDATE entities SET weight = 0 WHERE id = ?", entity_id)
 
     def models(self, kind: str) -> set[str]:
         return set(self._db.column("SELECT DISTINCT model FROM entities WHERE kind = ?", kind))
+
+    def set_scale(self, model: str, threshold: float, doubt: float) -> None:
+        self._db.run("REPLACE INTO scales VALUES (?, ?, ?)", model, threshold, doubt)
+
+    def scales(self, kind: str) -> list[tuple[str, float, float]]:
+        return self._db.run("SELECT * FROM scales WHERE model IN (SELECT model FROM entities WHERE kind = ?)", kind)
 
     def in_clips(self, clip_ids: Iterable[int]) -> list[int]:
         return self._db.column(
@@ -45,22 +116,15 @@ class Entities:
             listed(clip_ids),
         )
 
-    def recount(self, entity_ids: Iterable[int]) -> None:
-        """Follow the loss of sightings. An emptied entity keeps its mean until pruned, so that it can be met again."""
-        for entity_id in entity_ids:
-            rows = self._db.run(
-                """SELECT entities.model, vector FROM assignments
-                   JOIN entities ON entities.id = entity_id JOIN sightings ON sightings.id = sighting_id
-                   JOIN sighting_vectors USING (sighting_id, model) WHERE entity_id = ? AND clear""",
-                entity_id,
-            )
-            if rows:
-                self.set_mean(entity_id, rows[0][0], unpack([row[1] for row in rows]).mean(axis=0), len(rows))
-            else:
-                self._db.run("UPDATE entities SET weight = 0 WHERE id = ?", entity_id)
-
-    def prune(self) -> None:
-        self._db.run("DELETE FROM entities WHERE NOT EXISTS (SELECT 1 FROM assignments WHERE entity_id = id)")
+    def prune(self, among: Iterable[int] | None = None) -> None:
+        """Poor sightings alone make no entity."""
+        self._db.run(
+            f"""DELETE FROM entities WHERE (? OR id IN {LIST}) AND NOT EXISTS (
+                   SELECT 1 FROM assignments JOIN sightings ON sightings.id = sighting_id
+                   WHERE entity_id = entities.id AND clear
+               )""",
+            *(among is None, listed(among or ())),
+        )
 
     def dissolve(self, kind: str) -> dict[int, int]:
         """Empty every entity of a kind, leaving redirects. Returns the entity that each sighting had."""
@@ -71,33 +135,13 @@ class Entities:
         self._db.run("UPDATE entities SET mean = NULL, weight = 0 WHERE kind = ?", kind)
         return former
 
+    def revive(self, entity_id: int, kind: str, model: str) -> bool:
+        """Take a former id into use again, unless another entity has it."""
+        if self._db.value("SELECT 1 FROM assignments WHERE entity_id = ?", entity_id):
+            return False
+        self._db.run("INSERT OR IGNORE INTO entities (id, kind, model) VALUES (?, ?, ?)", entity_id, kind, model)
+        return True
+
     def redirect(self, old_id: int) -> int | None:
         sql = "SELECT entity_id FROM redirects JOIN assignments USING (sighting_id) WHERE old_id = ?"
         return self._db.value(sql, old_id)
-
-    def presence(self, before: float) -> list[tuple[int, str, str, float]]:
-        """Entity, its kind, a source and the seconds there. A photo or a typed line counts as one second."""
-        return self._db.run(
-            """SELECT entity_id, sightings.kind, name, sum(max(1, sightings.end - sightings.start))
-               FROM assignments JOIN sightings ON sightings.id = sighting_id
-               JOIN clips ON clips.id = clip_id JOIN sources ON sources.id = source_id
-               WHERE at < ? GROUP BY entity_id, source_id ORDER BY min(at)""",
-            before,
-        )
-
-    def vote_tallies(self, before: float) -> list[tuple[int, int, float]]:
-        """Voice, face or tag, and the weight of the votes between them."""
-        return self._db.run(
-            """SELECT voice.entity_id, other.entity_id, sum(weight) FROM votes
-               JOIN assignments AS voice ON voice.sighting_id = voice_id
-               JOIN assignments AS other ON other.sighting_id = votes.sighting_id
-               WHERE at < ? GROUP BY 1, 2""",
-            before,
-        )
-
-    def name_tallies(self, before: float) -> list[tuple[int, str, float]]:
-        return self._db.run(
-            """SELECT entity_id, name, sum(weight) FROM name_votes JOIN assignments USING (sighting_id)
-               WHERE at < ? GROUP BY 1, 2 ORDER BY min(at)""",
-            before,
-        )

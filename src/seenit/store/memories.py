@@ -115,8 +115,11 @@ class Memories:
     def in_clip(self, clip_id: int | None, scope: Scope = EVERYTHING) -> list[StoredMemory]:
         return self._where(scope, "clip_id = ?", clip_id)
 
-    def events(self, scope: Scope) -> list[StoredMemory]:
-        return self._where(scope, "memories.kind = 'episodic'")
+    def events(self, scope: Scope, *, latest: int = -1, sense: str | None = None) -> list[StoredMemory]:
+        return self._where(scope, "sense = coalesce(?, sense)", sense, latest=latest)
+
+    def facts(self, scope: Scope) -> list[StoredMemory]:
+        return self._where(scope, "memories.kind = 'semantic'")
 
     def ids(self, scope: Scope) -> list[int]:
         condition, values = _condition(scope)
@@ -174,17 +177,19 @@ class Memories:
         self._db.insert("memory_terms", rowid=memory_id, terms=" ".join(terms(text)))
         return memory_id
 
-    def _where(self, scope: Scope, condition: str, *values: Any) -> list[StoredMemory]:
+    def _where(self, scope: Scope, condition: str, *values: Any, latest: int = -1) -> list[StoredMemory]:
+        """Oldest first."""
         in_scope, limits = _condition(scope)
         rows = self._db.run(
             f"""SELECT memories.id, memories.kind, sense, text, clip_id, name, memories.start, memories.end, at,
                        (SELECT min(at) FROM edges WHERE to_id = memories.id AND edges.kind = 'supersedes'), ref, extra
                 FROM memories JOIN clips ON clips.id = clip_id JOIN sources ON sources.id = source_id
-                WHERE {condition} AND {in_scope} ORDER BY at, memories.id""",
+                WHERE {condition} AND {in_scope} ORDER BY at DESC, memories.id DESC LIMIT ?""",
             *values,
             *limits,
+            latest,
         )
-        return [StoredMemory(*row[:-2], *map(json.loads, row[-2:])) for row in rows]
+        return [StoredMemory(*row[:-2], *map(json.loads, row[-2:])) for row in reversed(rows)]
 
 
 def _condition(scope: Scope) -> tuple[str, list[Any]]:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seenit.observations import Event, Pose, Sighting
 from seenit.store.database import LIST, Database, listed
@@ -32,19 +32,50 @@ class StoredSighting:
     def poses(self) -> list[Pose]:
         return [Pose(*pose) for pose in self.extra.get("poses", ())]
 
+    def pose_at(self, time: float) -> Pose | None:
+        time = round(time, 2)
+        shown = self.poses[0].time <= time <= self.poses[-1].time
+        return min(self.poses, key=lambda pose: abs(pose.time - time)) if shown else None
+
+
+class Sample(NamedTuple):
+    """A sighting as matching sees it."""
+
+    vector: Floats
+    certainty: float
+    clear: bool
+    source: int
+    clip: int
+    speaker: int | None = None
+    """Which of its clip's speakers a turn sounded like, or which of its shots a place was seen in."""
+    companion: int | None = None
+    """The face that this voice came from, or the voice of this face."""
+    entity: int | None = None
+
+
+class Mention(NamedTuple):
+    memory_id: int
+    role: str
+    entity: int | None
+    weight: float
+    extra: dict[str, Any]
+    """That of a name's or an object's sighting."""
+
 
 class Sightings:
     def __init__(self, database: Database) -> None:
         self._db = database
 
     def add(self, clip_id: int, sighting: Sighting, at: float, model: str) -> int:
-        sighting_id = self._add(sighting.kind, clip_id, sighting, at, sighting.clear, sighting.extra)
+        row = {"clear": sighting.clear, "certainty": sighting.certainty}
+        sighting_id = self._add(sighting.kind, clip_id, sighting, at, sighting.extra, **row)
         self._db.insert("samples", sighting_id=sighting_id, data=sighting.sample)
         self.set_vector(sighting_id, model, sighting.vector)
         return sighting_id
 
-    def add_tag(self, clip_id: int, memory_id: int, event: Event, at: float) -> int:
-        return self._add("tag", clip_id, event, at, True, {"name": event.tag, "event": memory_id})
+    def add_name(self, kind: str, clip_id: int, event: Event, at: float, extra: dict[str, Any]) -> int:
+        """A speaker tag or a mention. Its extra data has the name and the id of the event."""
+        return self._add(kind, clip_id, event, at, extra, clear=True)
 
     def set_vector(self, sighting_id: int, model: str, vector: Floats) -> None:
         sql = "INSERT OR REPLACE INTO sighting_vectors SELECT id, ?, ? FROM sightings WHERE id = ?"
@@ -67,39 +98,79 @@ class Sightings:
     def sample(self, sighting_id: int) -> bytes | None:
         return self._db.value("SELECT data FROM samples WHERE sighting_id = ?", sighting_id)
 
-    def vector(self, sighting_id: int, model: str) -> Floats | None:
-        sql = "SELECT vector FROM sighting_vectors WHERE sighting_id = ? AND model = ?"
-        blobs = self._db.column(sql, sighting_id, model)
-        return unpack(blobs)[0] if blobs else None
+    def samples(self, sighting_ids: Iterable[int], model: str, least_vote: float) -> dict[int, Sample]:
+        """Those that this model embedded, oldest first."""
+        companion = """(SELECT entity_id FROM votes JOIN assignments ON assignments.sighting_id = votes.{}
+                        WHERE votes.{} = this.id AND method = 'lips' AND weight >= ?1 ORDER BY weight DESC)"""
+        rows = self._db.run(
+            f"""SELECT this.id, vector, certainty, clear, source_id, clip_id,
+                    iif(kind = 'face', NULL, json_extract(extra, '$.speaker')),
+                    iif(kind = 'face', {companion.format("voice_id", "sighting_id")},
+                        {companion.format("sighting_id", "voice_id")}),
+                    (SELECT entity_id FROM assignments WHERE sighting_id = this.id)
+                FROM sightings AS this CROSS JOIN sighting_vectors ON sighting_id = this.id AND model = ?2
+                JOIN clips ON clips.id = clip_id WHERE this.id IN {LIST} ORDER BY this.id""",
+            *(least_vote, model, listed(sighting_ids)),
+        )
+        vectors = unpack([row[1] for row in rows])
+        return {row[0]: Sample(vector, *row[2:]) for row, vector in zip(rows, vectors, strict=True)}
+
+    def unassigned(self, kind: str, among_latest: int, up_to: int) -> list[int]:
+        return self._db.column(
+            """SELECT id FROM (SELECT id FROM sightings WHERE kind = ? AND id <= ? ORDER BY id DESC LIMIT ?)
+               WHERE id NOT IN (SELECT sighting_id FROM assignments)""",
+            *(kind, up_to, among_latest),
+        )
+
+    def apart(self, sighting_ids: Iterable[int]) -> list[tuple[int, int]]:
+        return self._db.run(f"SELECT * FROM apart WHERE sighting_id IN {LIST}", listed(sighting_ids))
+
+    def set_apart(self, one: int, other: int) -> None:
+        self._db.run("INSERT OR IGNORE INTO apart VALUES (?1, ?2), (?2, ?1)", one, other)
 
     def not_embedded_by(self, kind: str, model: str) -> list[int]:
         sql = "SELECT id FROM sightings JOIN sighting_vectors ON sighting_id = id WHERE kind = ? AND model != ?"
         return self._db.column(sql, kind, model)
 
-    def untie(self, clip_id: int) -> None:
-        sightings = "(SELECT id FROM sightings WHERE clip_id = ?)"
-        for table in ("mentions", "votes", "name_votes"):
-            self._db.run(f"DELETE FROM {table} WHERE sighting_id IN {sightings}", clip_id)
+    def untie(self, clip_id: int, table: str) -> None:
+        """Remove what a clip's memories cast in `mentions` or `name_votes`."""
+        self._db.run(f"DELETE FROM {table} WHERE memory_id IN (SELECT id FROM memories WHERE clip_id = ?)", clip_id)
 
     def mention(self, memory_id: int, sighting_id: int, role: str, weight: float) -> None:
         self._db.insert("mentions", memory_id=memory_id, sighting_id=sighting_id, role=role, weight=weight)
 
-    def vote(self, voice_id: int, sighting_id: int, weight: float, at: float) -> None:
-        self._db.insert("votes", voice_id=voice_id, sighting_id=sighting_id, weight=weight, at=at)
+    def set_votes(self, voice: StoredSighting, method: str, weights: dict[int, float]) -> None:
+        self._db.run("DELETE FROM votes WHERE voice_id = ? AND method = ?", voice.id, method)
+        for sighting_id, weight in weights.items():
+            if weight > 0:
+                self._db.run(
+                    "INSERT INTO votes VALUES (?, ?, ?, ?, ?)", voice.id, sighting_id, method, weight, voice.at
+                )
 
     def vote_name(self, memory_id: int, sighting_id: int, name: str, weight: float, at: float) -> None:
-        self._db.insert("name_votes", memory_id=memory_id, sighting_id=sighting_id, name=name, weight=weight, at=at)
+        sql = (
+            "INSERT INTO name_votes VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET weight = weight + excluded.weight"
+        )
+        self._db.run(sql, memory_id, sighting_id, name, weight, at)
 
-    def mentioned(self, memory_ids: Iterable[int]) -> list[tuple[int, str, int]]:
-        """Memory, role and entity, the most prominent first."""
-        return self._db.run(
-            f"""SELECT memory_id, role, entity_id FROM mentions JOIN assignments USING (sighting_id)
-                WHERE memory_id IN {LIST} ORDER BY weight DESC""",
+    def speakers(self, memory_ids: Iterable[int]) -> dict[int, int]:
+        """The sighting that each of these was spoken in."""
+        sql = f"SELECT memory_id, sighting_id FROM mentions WHERE role = 'speaker' AND memory_id IN {LIST}"
+        return dict(self._db.run(sql, listed(memory_ids)))
+
+    def mentioned(self, memory_ids: Iterable[int]) -> list[Mention]:
+        """The most prominent first."""
+        rows = self._db.run(
+            f"""SELECT memory_id, role, entity_id, weight,
+                    iif(role IN ('named', 'object'), (SELECT extra FROM sightings WHERE id = sighting_id), NULL)
+                FROM mentions LEFT JOIN assignments USING (sighting_id)
+                WHERE memory_id IN {LIST} ORDER BY weight DESC, sighting_id""",
             listed(memory_ids),
         )
+        return [Mention(*row[:-1], json.loads(row[-1]) if row[-1] else {}) for row in rows]  # type: ignore[call-arg]
 
     def _add(
-        self, kind: str, clip_id: int, span: Sighting | Event, at: float, clear: bool, extra: dict[str, Any]
+        self, kind: str, clip_id: int, span: Sighting | Event, at: float, extra: dict[str, Any], **row: Any
     ) -> int:
-        row = {"start": span.start, "end": span.end, "at": at, "clear": clear, "extra": json.dumps(extra)}
+        row |= {"start": span.start, "end": span.end, "at": at, "extra": json.dumps(extra)}
         return self._db.insert("sightings", kind=kind, clip_id=clip_id, **row)

@@ -89,6 +89,14 @@ class Sources:
     def clip_id(self, source_id: int, number: int | None) -> int | None:
         return self._db.value("SELECT id FROM clips WHERE source_id = ? AND number = ?", source_id, number)
 
+    def clips_around(self, clip_id: int) -> list[int]:
+        """The clip, with those just before and after it."""
+        return self._db.column(
+            """SELECT other.id FROM clips AS this JOIN clips AS other USING (source_id)
+               WHERE this.id = ? AND other.number BETWEEN this.number - 1 AND this.number + 1 ORDER BY other.number""",
+            clip_id,
+        )
+
     def clip_ids(self, source_id: int) -> list[int]:
         return self._db.column("SELECT id FROM clips WHERE source_id = ? ORDER BY number", source_id)
 

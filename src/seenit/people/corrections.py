@@ -1,0 +1,125 @@
+"""The user's word on who is who. Each function runs inside one write, and changes no observation."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from seenit.errors import UsageError
+from seenit.people import anchors
+from seenit.people.roster import Roster
+from seenit.store import Store
+from seenit.store.corrections import StoredCorrection
+from seenit.store.entities import Member
+
+MAX_NAME = 200
+
+Parts = list[tuple[int, list[int]]]
+
+
+def name(store: Store, roster: Roster, who: str | int, new_name: str) -> None:
+    person, new_name = roster.resolve_one(who), tidy_name(new_name)
+    given = roster.given.get(person)
+    summary = f"Named {_called(roster, person)} {new_name}"
+    store.corrections.add("name", summary, [parts(store, roster, person)], name=new_name, replaces=given)
+
+
+def merge(store: Store, roster: Roster, who: str | int, other: str | int) -> None:
+    """The first one's name is kept, unless only the second's was given by the user."""
+    one, two = roster.resolve_one(who), roster.resolve_one(other)
+    if one == two:
+        raise UsageError(f"{who!r} and {other!r} are one person already")
+    given = roster.given.get(one)
+    store.corrections.add(
+        "merge",
+        f"Merged {_called(roster, one)} and {_called(roster, two)}",
+        [parts(store, roster, one), parts(store, roster, two)],
+        name=given.name if given else None if two in roster.given else roster.name(one) if roster.name(two) else None,
+        replaces=given,
+    )
+
+
+def split(store: Store, roster: Roster, who: str | int, sources: Collection[int] | None, voice: bool) -> None:
+    from seenit.people.splitting import leavers
+
+    person = roster.resolve_one(who)
+    members = store.entities.members(roster.entities_of([person]))
+    if sources is None and not voice:
+        leaving, what = leavers(store, roster, person, members)
+    else:
+        wanted = (m for m in members if (sources is None or m.source in sources))
+        leaving = {m.id for m in wanted if not voice or roster.kinds[m.entity] == "voice"}
+        what = ("the voice" if voice else "the person") + ("" if sources is None else " in that source")
+    sides = [[member for member in members if (member.id in leaving) == leaves] for leaves in (False, True)]
+    if not all(any(member.clear for member in side) for side in sides):
+        lacking = "nothing else" if any(member.clear for member in sides[1]) else f"no clear sample of {what}"
+        raise UsageError(f"{roster.label(person)} has {lacking}, so there are not two people to make")
+    parties = [_by_entity(roster, person, side) for side in sides]
+    cut = parties[0].keys() & parties[1].keys()
+    for entity in sorted(cut):
+        # A tag is a source's own or everyone's, so it is cut off once for each source.
+        pieces = defaultdict(list)
+        for member in parties[1][entity]:
+            pieces[member.source if roster.kinds[entity] == "tag" else 0].append(member)
+        del parties[1][entity]
+        for source, piece in pieces.items():
+            parties[1][store.entities.cut(entity, [member.id for member in piece], source)] = piece
+    given = roster.given.get(person)
+    kept = given if given and given.parts[0].entity in parties[0] else None
+    store.corrections.add(
+        "split",
+        f"Split {what} from {_called(roster, person)}",
+        [
+            [
+                (held[0].entity, [m.id for m in held] if held[0].entity in cut else anchors.chosen(held))
+                for held in party.values()
+            ]
+            for party in parties
+        ],
+        name=kept.name if kept else None,
+        replaces=kept,
+    )
+
+
+def undo(store: Store, roster: Roster) -> StoredCorrection:
+    if not roster.corrections:
+        raise UsageError("there is no correction to undo")
+    last = roster.corrections[0]
+    staying = {part.number: part.entity for part in last.parts if part.party == 0}
+    for number, entity in store.corrections.holders(last.id, party=1) if last.action == "split" else ():
+        if staying.get(number, entity) != entity:
+            store.entities.fold(entity, staying[number])
+            store.entities.recount([staying[number]])
+    store.corrections.remove(last.id)
+    if last.source_id:
+        touched = store.entities.in_clips(store.sources.clip_ids(last.source_id))
+        store.sources.remove(last.source_id)
+        store.entities.recount(touched)
+        store.entities.prune(touched)
+    return last
+
+
+def parts(store: Store, roster: Roster, person: int) -> Parts:
+    members = store.entities.members(roster.entities_of([person]))
+    return [(entity, anchors.chosen(held)) for entity, held in _by_entity(roster, person, members).items()]
+
+
+def tidy_name(text: str) -> str:
+    tidy = " ".join(text.split())
+    if not any(map(str.isalpha, tidy)) or len(tidy) > MAX_NAME or not tidy.replace("\u200c", "").isprintable():
+        raise UsageError(f"a name needs a letter, and may have up to {MAX_NAME} printable characters")
+    if tidy.casefold().removeprefix("person").strip().isdigit():
+        raise UsageError(f"{tidy!r} would be taken for an id; `seenit people merge` joins two people")
+    return tidy
+
+
+def _by_entity(roster: Roster, person: int, members: Iterable[Member]) -> dict[int, list[Member]]:
+    """First the entity that a name should go to: the one that bears it now, else the most present."""
+    found: dict[int, list[Member]] = defaultdict(list)
+    for member in members:
+        found[member.entity].append(member)
+    bearer = roster.given[person].parts[0].entity if person in roster.given else None
+    order = sorted(found, key=lambda e: (e != bearer, roster.kinds[e] == "mention", -roster.seconds[e], e))
+    return {entity: found[entity] for entity in order}
+
+
+def _called(roster: Roster, person: int) -> str:
+    return f"{roster.label(person)} ({person})" if roster.name(person) else roster.label(person)

@@ -1,0 +1,108 @@
+"""What is known of one person, and of whoever or whatever was recognized."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from seenit.observations import SPEAKER
+from seenit.recall.view import View
+from seenit.results import Appearance, Hit, Profile, Relation
+from seenit.store.memories import Scope
+from seenit.times import local_time
+
+MOST_FACTS, MOST_RELATIONS, MOST_QUOTED = 100, 10, 3
+
+
+def profile(view: View, person: int) -> Profile:
+    roster = view.roster
+    entities = roster.entities_of([person])
+    votes = roster.elected[person].votes if person in roster.elected and person not in roster.given else []
+    events = [event for event, weight in sorted(votes, key=lambda vote: -vote[1]) if event and weight > 0]
+    mentions = frozenset(entity for entity in entities if roster.kinds[entity] == "mention")
+    return Profile(
+        roster.person(person),
+        named_by="you" if person in roster.given else "evidence" if events else "label" if votes else None,
+        name_evidence=view.hits(view.store.memories.get(events[:MOST_QUOTED])),
+        last_seen=_last(view, entities, ("face",)),
+        last_heard=_last(view, entities, ("voice", "tag")),
+        facts=facts(view, person)[:MOST_FACTS],
+        relations=_relations(view, person),
+        talked_about=view.hits(view.store.memories.events(Scope(mentions), latest=MOST_QUOTED)),
+    )
+
+
+def facts(view: View, person: int) -> list[Hit]:
+    """Those about the person, whoever stated them: the latest first, and each once."""
+    entities = view.roster.entities_of([person])
+    stored = view.store.memories.facts(replace(view.scope, entities=entities))[::-1]
+    named = {
+        m.memory_id
+        for m in view.store.sightings.mentioned(f.id for f in stored)
+        if m.role == "named" and m.entity in entities
+    }
+    distinct: dict[str, Hit] = {}
+    for fact, hit in zip(stored, view.hits(stored), strict=True):
+        if fact.id in named or SPEAKER in fact.text:
+            distinct.setdefault(hit.text.casefold(), hit)
+    return list(distinct.values())
+
+
+def known_of(view: View, entities: Sequence[int], k: int) -> list[Hit]:
+    """Facts, then the latest events, and among them the moments in sources where no event shows the person."""
+    scope = view.scope
+    known = [fact for person in view.roster.people_of(entities) for fact in facts(view, person)][: k // 2]
+    events = view.hits(view.store.memories.events(scope, latest=k))
+    told = {hit.source for hit in events}
+    for moment in view.store.tallies.appearances(scope.entities or (), scope):
+        if moment.source not in told and moment.kind in ("face", "voice") and len(told) < 2 * k:
+            told.add(moment.source)
+            person, seen = view.roster.person_of(moment.entity), moment.kind == "face"
+            events.append(
+                Hit(
+                    id=-moment.sighting_id,
+                    kind="episodic",
+                    sense="scene" if seen else "speech",
+                    text=f"{view.roster.label(person)} is {'seen' if seen else 'heard'}.",
+                    source=moment.source,
+                    start=round(moment.start, 3),
+                    end=round(moment.end, 3),
+                    at=local_time(moment.at),
+                    speaker=None if seen else person,
+                    people=[person],
+                    ref=None,
+                    score=None,
+                    current=True,
+                )
+            )
+    return [*known, *sorted(events, key=lambda hit: hit.at, reverse=True)][:k]
+
+
+def _last(view: View, entities: frozenset[int], kinds: tuple[str, ...]) -> Appearance | None:
+    moments = view.store.tallies.appearances((e for e in entities if view.roster.kinds[e] in kinds), view.scope)
+    if not (moment := next((each for each in moments if not each.enrolled), None)):
+        return None
+    place = view.store.tallies.place_of(moment.sighting_id)
+    return Appearance(moment.source, round(moment.start, 3), local_time(moment.at), view.place_name(place))
+
+
+def _relations(view: View, person: int) -> list[Relation]:
+    """Stated ones first, then whoever they are most often with."""
+    roster = view.roster
+    clips: dict[int, set[int]] = defaultdict(set)
+    for clip, entity in view.store.tallies.company(roster.entities_of([person])):
+        clips[roster.person_of(entity)].add(clip)
+    stated: dict[int, tuple[str, list[Hit]]] = {}
+    said = view.store.tallies.stated_relations()
+    events = {hit.id: hit for hit in view.hits(view.store.memories.get(event for event, _, _ in said))}
+    for event, entity, relation in said:
+        speaker, named = events[event].speaker, roster.person_of(entity)
+        if speaker and speaker != named and person in (speaker, named):
+            words = f"{roster.label(named)} is {roster.label(speaker)}'s {relation}"
+            stated[named if speaker == person else speaker] = words, [events[event]]
+    others = [roster.person(other) for other in {*clips, *stated} - {person}]
+    others = [other for other in others if not other.passing or other.id in stated]
+    others.sort(key=lambda other: (other.id not in stated, -len(clips[other.id]), other.id))
+    return [
+        Relation(other, stated.get(other.id, (None,))[0], len(clips[other.id]), stated.get(other.id, (None, []))[1])
+        for other in others[:MOST_RELATIONS]
+    ]

@@ -1,0 +1,120 @@
+"""What the sightings and votes add up to for each entity, counting only evidence dated before a time."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from seenit.store.database import LIST, Database, listed
+from seenit.store.memories import Scope
+
+PEOPLE_KINDS = ("face", "voice", "tag", "mention")
+
+
+class Presence(NamedTuple):
+    entity: int
+    kind: str
+    source: str
+    seconds: float
+    """A photo, a typed line or a mention counts as one second."""
+
+
+class Appearance(NamedTuple):
+    sighting_id: int
+    entity: int
+    kind: str
+    source: str
+    start: float
+    end: float
+    at: float
+    enrolled: bool
+
+
+class Tallies:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def presence(self, before: float) -> list[Presence]:
+        rows = self._db.run(
+            f"""SELECT entity_id, sightings.kind, name, sum(max(1, sightings.end - sightings.start))
+                FROM assignments JOIN sightings ON sightings.id = sighting_id
+                JOIN clips ON clips.id = clip_id JOIN sources ON sources.id = source_id
+                WHERE at < ? AND +sightings.kind IN {LIST} GROUP BY entity_id, source_id ORDER BY min(at), 1""",
+            *(before, listed(PEOPLE_KINDS)),
+        )
+        return [Presence(*row) for row in rows]
+
+    def votes(self, method: str, before: float) -> list[tuple[int, int, float]]:
+        """Voice, face or tag, and the weight of the votes between them, the strongest first."""
+        return self._db.run(
+            """SELECT voice.entity_id, other.entity_id, sum(weight) FROM votes
+               JOIN assignments AS voice ON voice.sighting_id = voice_id
+               JOIN assignments AS other ON other.sighting_id = votes.sighting_id
+               WHERE method = ? AND at < ? GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2""",
+            *(method, before),
+        )
+
+    def names(self, before: float) -> list[tuple[int, str, float, int | None]]:
+        """Entity, name, weight and the event that cast the vote. A tag's or mention's own are added up, with none."""
+        return self._db.run(
+            """SELECT entity_id, name, sum(weight), iif(json_extract(extra, '$.event') IS memory_id
+                      AND json_extract(extra, '$.name') = name, NULL, memory_id)
+               FROM name_votes JOIN assignments USING (sighting_id) JOIN sightings ON id = sighting_id
+               WHERE name_votes.at < ? GROUP BY 1, 2, 4 ORDER BY min(name_votes.at), 1""",
+            before,
+        )
+
+    def apart(self, entity_ids: Iterable[int]) -> set[tuple[int, int]]:
+        """Each of these entities paired with those that were there at the same instant."""
+        rows = self._db.run(
+            f"""SELECT DISTINCT one.entity_id, other.entity_id FROM assignments AS one JOIN apart USING (sighting_id)
+                JOIN assignments AS other ON other.sighting_id = other_id WHERE one.entity_id IN {LIST}""",
+            listed(entity_ids),
+        )
+        return set(rows)
+
+    def appearances(self, entity_ids: Iterable[int], scope: Scope) -> list[Appearance]:
+        """The last in each source, the latest first."""
+        rows = self._db.run(
+            f"""SELECT sighting_id, entity_id, sightings.kind, name, sightings.start, sightings.end, max(at),
+                       sources.kind = 'enrolment'
+                FROM assignments JOIN sightings ON sightings.id = sighting_id
+                JOIN clips ON clips.id = clip_id JOIN sources ON sources.id = source_id
+                WHERE entity_id IN {LIST} AND at >= coalesce(?, at) AND at < coalesce(?, at + 1)
+                AND (? OR source_id IN {LIST}) GROUP BY source_id ORDER BY 7 DESC, 1 DESC""",
+            *(listed(entity_ids), scope.after, scope.before, scope.sources is None, listed(scope.sources or ())),
+        )
+        return [Appearance(*row) for row in rows]
+
+    def place_of(self, sighting_id: int) -> int | None:
+        return self._db.value(
+            """SELECT entity_id FROM sightings AS this JOIN sightings AS place USING (clip_id)
+               JOIN assignments ON sighting_id = place.id WHERE this.id = ? AND +place.kind = 'place'
+               AND (this.start + this.end) / 2 BETWEEN place.start AND place.end""",
+            sighting_id,
+        )
+
+    def company(self, entity_ids: Iterable[int]) -> list[tuple[int, int]]:
+        """Each clip that these were seen or heard in, with each entity that was too."""
+        return self._db.run(
+            f"""SELECT DISTINCT clip_id, entity_id FROM sightings JOIN assignments ON sighting_id = id
+                WHERE +kind IN ('face', 'voice', 'tag') AND clip_id IN (
+                    SELECT clip_id FROM assignments JOIN sightings ON id = sighting_id
+                    WHERE entity_id IN {LIST} AND kind != 'mention'
+                )""",
+            listed(entity_ids),
+        )
+
+    def stated_relations(self) -> list[tuple[int, int, str]]:
+        """The event, the entity named in it, and what the speaker said that they are to them."""
+        return self._db.run(
+            """SELECT json_extract(extra, '$.event'), entity_id, json_extract(extra, '$.relation')
+               FROM sightings JOIN assignments ON sighting_id = id
+               WHERE kind = 'mention' AND json_extract(extra, '$.relation') NOT NULL ORDER BY at"""
+        )
+
+    def latest(self, kind: str, source_ids: Iterable[int] | None, before: float) -> int | None:
+        return self._db.value(
+            f"""SELECT entity_id FROM sightings JOIN assignments ON sighting_id = sightings.id
+                JOIN clips ON clips.id = clip_id WHERE kind = ? AND at < ? AND (? OR source_id IN {LIST})
+                ORDER BY at DESC, sighting_id DESC LIMIT 1""",
+            *(kind, before, source_ids is None, listed(source_ids or ())),
+        )
