@@ -11,12 +11,13 @@ from seenit import InputError
 from seenit.arrays import SAMPLE_RATE
 from seenit.media import sound
 from seenit.media.photo import open_photo
+from seenit.media.pictures import GLIMPSE_PIXELS
 from seenit.media.recording import Recording
 from tests.filming import film
 
 
-def clips(path, with_frames=True):
-    return list(Recording(path).clips(with_frames=with_frames))
+def clips(path, with_frames=True, with_glimpses=False):
+    return list(Recording(path).clips(with_frames=with_frames, with_glimpses=with_glimpses))
 
 
 def marked():
@@ -46,9 +47,26 @@ def write(path, *, rotation=0, flip=False, picture_from=0, sound_from=None, opti
 @pytest.mark.parametrize("flip", [False, True])
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_frames_come_upright(tmp_path, rotation, flip):
-    picture = clips(write(tmp_path / "a.mp4", rotation=rotation, flip=flip))[0].frames[0].picture()
+    (clip,) = clips(write(tmp_path / "a.mp4", rotation=rotation, flip=flip), with_glimpses=True)
     expected = np.rot90(marked(), rotation // 90)[:, :: -1 if flip else 1]
-    assert np.abs(picture.astype(int) - expected).mean() < 3
+    assert np.abs(clip.frames[0].picture().astype(int) - expected).mean() < 3
+    assert all(np.array_equal(glimpse.grey > 128, expected[..., 0] > 128) for glimpse in clip.glimpses)
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv420p10le", "bgr0"])
+def test_glimpses_are_small_and_few_and_kept_only_on_request(tmp_path, pixels):
+    with av.open(str(path := tmp_path / "a.mkv"), "w") as container:
+        video = container.add_stream("ffv1", 60, width=1002, height=501, pix_fmt=pixels)
+        for _ in range(24):
+            container.mux(video.encode(av.VideoFrame.from_ndarray(marked(), "rgb24")))
+        container.mux(video.encode())
+    (clip,), (plain,) = clips(path, with_glimpses=True), clips(path)
+    assert [glimpse.time for glimpse in clip.glimpses] == pytest.approx(np.arange(12) / 30, abs=0.001)
+    grey = clip.glimpses[0].grey
+    assert grey.nbytes == pytest.approx(GLIMPSE_PIXELS, rel=0.01)
+    assert (grey[:100, :100] > 200).all()
+    assert (grey[110:] < 50).all()
+    assert ([frame.time for frame in plain.frames], plain.glimpses) == ([frame.time for frame in clip.frames], [])
 
 
 def test_times_count_from_the_start_of_the_file_and_late_sound_stays_late(tmp_path):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from seenit.arrays import Picture, Sound
 
@@ -31,6 +32,14 @@ class Frame:
         return self.render(LONGEST_SIDE)
 
 
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    """A small, grey, upright copy of a frame. Lips move too fast for the few frames that are kept whole."""
+
+    time: float
+    grey: NDArray[np.uint8]
+
+
 @dataclass(frozen=True)
 class Clip:
     number: int | None
@@ -40,6 +49,7 @@ class Clip:
     sound: Sound | None = None
     frames: list[Frame] = field(default_factory=list)
     last: bool = True
+    glimpses: list[Glimpse] = field(default_factory=list)
 
 
 def fitted(width: float, height: float, longest: int) -> tuple[int, int]:

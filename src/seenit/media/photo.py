@@ -30,7 +30,7 @@ class Photo:
         on_white = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
         self._picture = shrink(np.asarray(on_white.convert("RGB")), LONGEST_SIDE)
 
-    def clips(self, *, with_frames: bool) -> Iterator[Clip]:
+    def clips(self, *, with_frames: bool, with_glimpses: bool = False) -> Iterator[Clip]:
         yield Clip(0, 0, 0, frames=[Frame(0, partial(shrink, self._picture))])
 
 

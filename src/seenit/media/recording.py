@@ -12,7 +12,7 @@ import av
 from seenit.arrays import SAMPLE_RATE
 from seenit.errors import InputError
 from seenit.media import pictures, sound
-from seenit.media.clips import MAX_PIXELS, Clip, Frame
+from seenit.media.clips import MAX_PIXELS, Clip, Frame, Glimpse
 from seenit.media.tracks import Track, first_timestamp, open_file
 from seenit.times import clock
 
@@ -53,7 +53,7 @@ class Recording:
     def kind(self) -> str:
         return "video" if self.has_picture else "audio"
 
-    def clips(self, *, with_frames: bool) -> Iterator[Clip]:
+    def clips(self, *, with_frames: bool, with_glimpses: bool = False) -> Iterator[Clip]:
         """The cuts depend on the sound alone, so they fall in the same places whichever senses are on."""
         with ExitStack() as stack:
             audio, video = (
@@ -61,9 +61,9 @@ class Recording:
                 for index in (self._audio, self._video)
             )
             stretches = sound.cut_at_pauses(sound.signal(audio)) if audio else iter(())
-            timed: Iterator[tuple[float, Frame | None]] = iter(())
+            timed: Iterator[tuple[float, Frame | Glimpse | None]] = iter(())
             if video:
-                timed = pictures.sampled(video) if with_frames else video.times()
+                timed = pictures.sampled(video, with_glimpses=with_glimpses) if with_frames else video.times()
             stretch, ahead, start = next(stretches, None), next(timed, None), 0.0
             for number in count():
                 if stretch is None and ahead is None:
@@ -71,13 +71,15 @@ class Recording:
                 following = next(stretches, None)
                 heard = 0 if stretch is None else len(stretch) / SAMPLE_RATE
                 limit = start + (heard if following is not None else max(heard + 1, sound.CLIP_SECONDS))
-                frames: list[Frame] = []
+                seen = []
                 while ahead is not None and ahead[0] < limit:
-                    frames += filter(None, ahead[1:])
+                    seen.append(ahead[1])
                     ahead = next(timed, None)
                 last = following is None and ahead is None
                 end = max(start + heard, video.end if video else 0) if last else limit
-                yield Clip(number, start, end, stretch, frames, last)
+                frames = [picture for picture in seen if isinstance(picture, Frame)]
+                glimpses = [picture for picture in seen if isinstance(picture, Glimpse)]
+                yield Clip(number, start, end, stretch, frames, last, glimpses)
                 stretch, start = following, end
             self.damaged = any(track.damaged for track in (audio, video) if track)
             self._check_length(start)

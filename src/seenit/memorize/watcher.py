@@ -129,9 +129,10 @@ class Watcher:
                     f"Earlier {role} were embedded by another model, and match none of these until `seenit reindex`."
                 )
         perceiver = Perceiver(self._models, cues)
+        decoded = media.clips(with_frames=bool(active & SIGHT), with_glimpses="faces" in active and media.has_sound)
         with (
             self._progress.task(file.path.name, media.seconds, "seconds") as advance,
-            closing(_read_ahead(media.clips(with_frames=bool(active & SIGHT)), self._progress)) as clips,
+            closing(_read_ahead(decoded, self._progress)) as clips,
         ):
             for clip in clips:
                 source_id = job.source_id or self._registry.enter(
