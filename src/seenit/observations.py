@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 
 # Stands for whoever spoke in the text of a fact. Their name is put in when the fact is read.
 SPEAKER = "<speaker>"
+LIPS_RATE = 25
+# Sound and picture may be this many values apart, which is 0.2 s. Broadcasts measured from -0.18 to 0.12 s.
+LIPS_MARGIN = 5
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,24 @@ class Pose(NamedTuple):
     size: float
     """Its height, as a share of the frame's."""
     frontness: float
-    mouth_motion: float | None
+    mouth_motion: float | None = None
+    """Holds its place in the rows that version 0.1 stored. Nothing reads it."""
+    x: float | None = None
+    y: float | None = None
+    """Its centre, as shares of the frame's width and height. Version 0.1 stored none."""
+
+
+class Lips(NamedTuple):
+    """How a mouth and the sound rose and fell, at the pace of syllables, LIPS_RATE times a second.
+
+    A face sighting keeps this, as a list, under "lips" in its extra data, unless there was no sound or no motion.
+    """
+
+    start: float
+    opening: list[int]
+    """In thousandths of the distance from the eyes to the mouth."""
+    loudness: list[int]
+    """In tenths of a decibel. It starts LIPS_MARGIN values earlier and ends as many later."""
 
 
 @dataclass(frozen=True)

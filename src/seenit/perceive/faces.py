@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from seenit.arrays import Floats, Picture, unit
-from seenit.media.clips import FRAME_SECONDS, Frame, shrink
+from seenit.media.clips import FRAME_SECONDS, Clip, Frame, shrink
 from seenit.media.encode import to_jpeg
 from seenit.models.protocols import FACE_CROP, Face, FaceEmbedder, FaceFinder
 from seenit.observations import Pose, Sighting
+from seenit.perceive.lips import read_lips
 from seenit.perceive.tracking import Look, follow
 
 # Heights in pixels. Under the first a face says nothing about who it is; from the second it can found a person.
@@ -27,9 +28,13 @@ _TEMPLATE = (
 )
 
 
-def sightings(finder: FaceFinder, embedder: Callable[[], FaceEmbedder], shot: Sequence[Frame]) -> list[Sighting]:
+def sightings(
+    finder: FaceFinder, embedder: Callable[[], FaceEmbedder], shot: Sequence[Frame], clip: Clip
+) -> list[Sighting]:
     tracks = follow(finder, shot)
-    height = len(shot[0].picture()) if tracks else 0
+    if not tracks:
+        return []
+    height, width = shot[0].picture().shape[:2]
     found = []
     for track in tracks:
         ranked = sorted((look for look in track if _is_usable(look, height)), key=_quality, reverse=True)
@@ -42,6 +47,7 @@ def sightings(finder: FaceFinder, embedder: Callable[[], FaceEmbedder], shot: Se
         crops = sorted((crop for crop in crops if _sharpness(crop) >= LEAST_SHARPNESS), key=_sharpness, reverse=True)
         if not crops:
             continue
+        lips = read_lips(track, clip)
         found.append(
             Sighting(
                 "face",
@@ -50,7 +56,7 @@ def sightings(finder: FaceFinder, embedder: Callable[[], FaceEmbedder], shot: Se
                 embed(embedder(), strip := np.hstack(crops)),
                 clear=bool(good) and _sharpness(crops[0]) >= CLEAR_SHARPNESS,
                 sample=to_jpeg(strip),
-                extra={"poses": [_pose(look) for look in track]},
+                extra={"poses": [_pose(look, width / height) for look in track]} | ({"lips": lips} if lips else {}),
             )
         )
     return found
@@ -62,9 +68,10 @@ def embed(embedder: FaceEmbedder, strip: Picture) -> Floats:
     return np.mean([unit(embedder.embed(np.ascontiguousarray(crop))) for crop in crops], axis=0)
 
 
-def _pose(look: Look) -> Pose:
-    motion = None if look.mouth_motion is None else round(look.mouth_motion, 4)
-    return Pose(round(look.frame.time, 2), round(look.size, 3), round(_frontness(look.face), 2), motion)
+def _pose(look: Look, aspect: float) -> Pose:
+    x, y = (look.face.box[:2] + look.face.box[2:] / 2).tolist()
+    time, size, frontness = round(look.frame.time, 2), round(look.size, 3), round(_frontness(look.face), 2)
+    return Pose(time, size, frontness, x=round(x / aspect, 3), y=round(y, 3))
 
 
 def _sharpness(crop: Picture) -> float:

@@ -88,7 +88,7 @@ class Perceiver:
                 seen = [
                     face
                     for shot in cut
-                    for face in faces.sightings(models["face_finder"], lambda: models["faces"], shot)
+                    for face in faces.sightings(models["face_finder"], lambda: models["faces"], shot, clip)
                 ]
         found.sightings += seen
         if "screen" in senses:
