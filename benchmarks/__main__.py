@@ -2,7 +2,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import answers, commands, identity, recall, speech, watch
+from benchmarks import answers, commands, identity, links, recall, speech, turns, watch
 from benchmarks.common import Bench
 
 PARTS = {
@@ -11,6 +11,8 @@ PARTS = {
     "answers": answers.run,
     "speech": speech.run,
     "identity": identity.run,
+    "turns": turns.run,
+    "links": links.run,
     "recall": recall.run,
 }
 

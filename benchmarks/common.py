@@ -2,8 +2,9 @@
 
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 from ctranslate2.converters import TransformersConverter
@@ -13,12 +14,16 @@ from seenit.models.catalogue import CHOICES
 
 STAND_INS = Path(".cache/stand-ins").resolve()
 CONFIG = STAND_INS / "seenit.toml"
+# Unconfigured, a machine that cannot download the default face and voice models has the second choices.
+MODELS = {"stand-ins": CONFIG, "unconfigured": None}
 
 
 @dataclass
 class Bench:
     shared: Path
     scratch: Path
+    _loaded: dict = field(default_factory=dict)
+    _numbers: count = field(default_factory=count)
 
     @property
     def data(self):
@@ -33,6 +38,12 @@ class Bench:
 
     def memory(self, name, config=CONFIG):
         return Memory(self.scratch / f"{name}.db", config=config)
+
+    def fresh(self, models):
+        """An empty memory, with models that are loaded only once."""
+        memory = self.memory(f"fresh-{next(self._numbers)}", MODELS[models])
+        memory._models = self._loaded.setdefault(models, memory._models)
+        return memory
 
     def conclave(self):
         memory = self.memory("conclave")

@@ -1,21 +1,76 @@
+"""Who is who: faces, voices and names, with stand-in models and with this machine's own choices."""
+
+import random
+from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
-from benchmarks.common import CONFIG, table
+from benchmarks import scenes
+from benchmarks.common import MODELS, table
 
-SETS = {"faces": "faces/lfw", "voices": "voices/librispeech"}
+ORDERS = 3
+CAPTIONED = {
+    "Kelly Power",
+    "Katie Wilson",
+    "Dan Taylor",
+    "Holly Ransom",
+    "Jamie Bonic",
+    "Melinda Di Vita",
+    "Tracey Hayward",
+}
 
 
 def run(bench):
-    """pairs of files put with one person, with stand-in models and with this machine's own choices"""
+    """pairs of files put with one person, watched in shuffled orders"""
     rows = []
-    for models, config in (("stand-ins", CONFIG), ("unconfigured", None)):
-        for sense, folder in SETS.items():
-            with bench.memory(f"{sense}-{models}", config) as memory:
-                files = [report.source for report in memory.watch(bench.data / folder, senses=sense)]
-                people = memory.people()
-            found = {pair for p in people for pair in combinations(sorted(p.seen_in + p.heard_in), 2)}
-            true = {(a, b) for a, b in combinations(sorted(files), 2) if Path(a).parent == Path(b).parent}
-            right, expected = len(found & true), len({Path(file).parent for file in files})
-            rows.append((f"{sense}, {models}", right / max(1, len(found)), right / len(true), len(people), expected))
-    table(("", "precision", "recall", "people", "labelled"), *rows)
+    for models in MODELS:
+        for sense, files in (("faces", "faces/lfw/*/*.jpg"), ("voices", "voices/librispeech/*/*.flac")):
+            files = sorted(map(str, bench.data.glob(files)))
+            true = {(a, b) for a, b in combinations(files, 2) if Path(a).parent == Path(b).parent}
+            for order in range(ORDERS if models == "stand-ins" else 1):
+                with bench.fresh(models) as memory:
+                    memory.watch(random.Random(order).sample(files, len(files)), senses=sense)
+                    people = memory.people()
+                found = {pair for p in people for pair in combinations(sorted(p.seen_in + p.heard_in), 2)}
+                right = len(found & true)
+                scores = right / max(1, len(found)), right / len(true), 2 * right / (len(found) + len(true))
+                labelled = len({Path(file).parent for file in files})
+                rows.append(
+                    (f"{sense}, {models}, order {order + 1}", *(f"{s:.3f}" for s in scores), len(people), labelled)
+                )
+    table(("", "precision", "recall", "F1", "people", "labelled"), *rows)
+    print()
+    table(("GRID", "people", "speakers whole", "people who are two", "s1 is one"), *(_grid(bench, m) for m in MODELS))
+    print()
+    table(
+        ("conclave", "captioned names found", "with a face and a voice", "other names"),
+        *(_names(bench, m) for m in MODELS),
+    )
+
+
+def _grid(bench, models):
+    """A speaker is whole if one person, with one face and one voice, is seen and heard in just their clips."""
+    files = sorted(bench.data.glob("video/grid/*.mpg"))
+    with bench.fresh(models) as memory:
+        memory.watch(files, senses="faces,voices")
+        people = memory.people()
+    clips = Counter(scenes.speaker(file.name) for file in files)
+    whole, mixed = set(), 0
+    for person in people:
+        first, *others = {scenes.speaker(Path(file).name) for file in person.seen_in + person.heard_in}
+        mixed += bool(others)
+        if (
+            not others
+            and (person.faces, person.voices) == (1, 1)
+            and len(person.seen_in) == len(person.heard_in) == clips[first]
+        ):
+            whole.add(first)
+    return models, len(people), f"{len(whole)} of {len(clips)}", mixed, "yes" if "s1" in whole else "no"
+
+
+def _names(bench, models):
+    with bench.fresh(models) as memory:
+        memory.watch(bench.data / "video/conclave", senses="faces,voices,speech,screen")
+        named = [person for person in memory.people() if person.name]
+    names, linked = {p.name for p in named}, {p.name for p in named if p.faces and p.voices}
+    return models, f"{len(names & CAPTIONED)} of {len(CAPTIONED)}", len(linked & CAPTIONED), len(names - CAPTIONED)

@@ -1,15 +1,14 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seenit.people.roster import links, united
+from seenit.people.linking import RULES, links
+from seenit.people.unions import Unions
 from tests.filming import film
 from tests.scripted import BEN_CLOCKS, NARRATOR, NORA_BEES, NORA_HELLO
 
-KINDS = {1: "voice", 2: "voice", 10: "face", 11: "face", 20: "tag"}
 
-
-def linked(*tallies, seconds=60):
-    return set(links(list(tallies), KINDS, {1: seconds, 2: seconds}))
+def linked(*tallies, seconds=60, method="lips"):
+    return set(links(tallies, RULES[method], {1: seconds, 2: seconds}))
 
 
 def test_a_link_needs_more_than_a_glance_and_a_clear_lead():
@@ -24,7 +23,13 @@ def test_a_face_keeps_its_own_voice_against_a_narrator_but_may_have_two_of_its_o
 
 
 def test_a_tag_may_have_several_voices():
-    assert linked((1, 20, 3), (2, 20, 3)) == {(1, 20), (2, 20)}
+    assert linked((1, 20, 3), (2, 20, 3), seconds=0, method="tag") == {(1, 20), (2, 20)}
+
+
+def test_the_papers_rule_drops_single_votes_and_needs_a_majority():
+    assert linked((1, 10, 1), method="paper") == set()
+    assert linked((1, 10, 2), (2, 10, 1), (2, 11, 1), method="paper") == {(1, 10)}
+    assert linked((1, 10, 4), (2, 10, 3), method="paper") == set()
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9))))
@@ -32,7 +37,10 @@ def test_sets_are_the_connected_components_under_their_least_member(pairs):
     expected = {member: member for member in range(10)}
     for one, other in pairs * 10:
         expected[one] = expected[other] = min(expected[one], expected[other])
-    assert united(range(10), pairs) == expected
+    unions = Unions()
+    for pair in pairs:
+        unions.unite(*pair)
+    assert {member: unions.root(member) for member in range(10)} == expected
 
 
 def test_people_get_a_face_a_voice_and_a_name(memory, chat):

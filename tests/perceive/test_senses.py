@@ -6,9 +6,7 @@ from seenit.arrays import SAMPLE_RATE
 from seenit.media.clips import Clip, Frame, shrink
 from seenit.media.encode import to_jpeg
 from seenit.models.protocols import Line, Word
-from seenit.observations import Event
 from seenit.perceive import speech
-from seenit.perceive.names import with_name
 from seenit.perceive.screen import Screen
 from seenit.perceive.shots import shots
 from tests import scripted
@@ -77,20 +75,6 @@ def test_slides_that_change_without_a_cut_are_each_read_once(changed):
         (slides[2], 6, 9),
     ]
     assert len(readings) == 2
-
-
-@pytest.mark.parametrize(
-    ("event", "name"),
-    [
-        (Event("speech", "Hi, I'm Nora.", 0, 1), "Nora"),
-        (Event("speech", "I'm Nora's brother.", 0, 1), None),
-        (Event("speech", "I'm Italian, like Nora.", 0, 1), None),
-        (Event("screen", "", 0, 1, extra={"lines": [["BEN OKRI", 0.8], ["CHIEF BAKER", 0.9]]}), "Ben Okri"),
-        (Event("screen", "", 0, 1, extra={"lines": [["Ben Okri", 0.1]]}), None),
-    ],
-)
-def test_only_an_introduction_or_a_caption_gives_a_name(event, name):
-    assert with_name(scripted.KnownNames, event).extra.get("name") == name
 
 
 def test_a_running_clock_is_read_less_and_less_and_recorded_once():

@@ -84,7 +84,7 @@ class _Evidence:
         # One turn by the same speaker in the same clip counts in full, however large the group.
         mates = mean(self._same_speaker[members].max(axis=0))
         leniency = SAME_SOURCE_LENIENCY * self.vagueness(members) * beside + SPEAKER_LENIENCY * ((mates > 0) - mates)
-        leniency *= 1 - mean(self._strangers[members].any(axis=0))
+        leniency *= 1 - mean(self._strangers[members].max(axis=0))
         margins = mean(np.average(self.margins[members], axis=0, weights=self.weights[members]))
         ruled_out = set(np.flatnonzero(self._apart[members].any(axis=0)).tolist())
         margins[[not ruled_out.isdisjoint(others) for others in groups]] = -np.inf

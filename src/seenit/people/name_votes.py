@@ -98,10 +98,11 @@ def _captioned(
     """Each of several captions names the face over it. A lone one names whoever leads the frame, or is talking."""
     faces = {s.id: s for s in sightings if s.kind == "face"}
     shown = {face.id: pose for face in faces.values() if (pose := face.pose_at(event.extra["frame_time"]))}
+    x, y = named.get("x"), named.get("y")
     over = {
-        face: math.dist((pose.x, pose.y), (named["x"], named["y"]))
+        face: math.hypot(pose.x - x, pose.y - y)
         for face, pose in shown.items()
-        if None not in (pose.x, named.get("x")) and pose.y < named["y"] and abs(pose.x - named["x"]) <= CAPTION_REACH
+        if x and y and pose.x and pose.y and pose.y < y and abs(pose.x - x) <= CAPTION_REACH
     }
     if len(event.extra["names"]) > 1:
         return faces[min(over, key=over.__getitem__)] if over else None

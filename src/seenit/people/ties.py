@@ -36,7 +36,8 @@ def tie_clip(store: Store, clip_id: int) -> None:
     for voice in kinds["voice"]:
         store.sightings.set_votes(voice, "tag", {tag.id: _overlap(voice, tag) for tag in kinds["tag"]})
         store.sightings.set_votes(voice, "paper", lone_faces(voice, faces))
-        store.sightings.set_votes(voice, "lips", talking_faces(voice, faces))
+        if any("lips" in face.extra for face in faces):  # A face from format 1 has votes, but no lips to vote again by.
+            store.sightings.set_votes(voice, "lips", talking_faces(voice, faces))
     for kind in ("face", "voice", "object"):
         for one, other in combinations(kinds[kind], 2):
             if _at_once(one, other):

@@ -11,7 +11,8 @@ class Unions:
     def root(self, member: int) -> int:
         """The least member of its set."""
         while (parent := self._parent.get(member, member)) != member:
-            self._parent[member] = member = self._parent.get(parent, parent)
+            self._parent[member] = self._parent.get(parent, parent)
+            member = parent
         return member
 
     def can_unite(self, one: int, other: int) -> bool:

@@ -19,7 +19,7 @@ def first_clip(path: Path, *, with_frames: bool) -> Clip:
         if not path.is_file():
             raise InputError("not a file" if path.exists() else "no such file")
         media = open_photo(path) or Recording(path)
-        (clip,) = islice(media.clips(with_frames=with_frames), 1)
+        (clip,) = islice(media.clips(with_frames=with_frames, with_glimpses=with_frames), 1)
     except (OSError, InputError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
     return clip
