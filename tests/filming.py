@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from seenit.arrays import SAMPLE_RATE
-from seenit.media.encode import write_video
+from seenit.media.encode import to_jpeg, to_wav, write_video
 
 COLOURS = {"red": 0, "green": 1, "blue": 2}
 RATE = 10
@@ -13,7 +13,8 @@ RATE = 10
 def film(path, *shots, seconds=3, sound=True, rate=RATE, sound_late_by=0):
     """Each shot is (line or None, faces or None), with faces such as "red" or "red, green silent", left to right.
 
-    A face speaks the line, unless it is "silent" or "mouthing" other words. It may be "captioned" or "nodding" too.
+    A face speaks the line, unless it is "silent" or "mouthing" other words. It may be "captioned" or "nodding" too,
+    and have a "cup-left" or "cup-right" of it.
     """
     pictures, sounds = [], []
     for line, faces in shots:
@@ -26,6 +27,18 @@ def film(path, *shots, seconds=3, sound=True, rate=RATE, sound_late_by=0):
     width = max(picture.shape[1] for picture in pictures)
     pictures = [cv2.copyMakeBorder(p, 0, 0, 0, width - p.shape[1], cv2.BORDER_REPLICATE) for p in pictures]
     write_video(path, pictures, rate, np.concatenate(sounds).astype(np.float32) if sound else None)
+    return path
+
+
+def photo(path, faces):
+    path.write_bytes(to_jpeg(portrait(faces, 0)))
+    return path
+
+
+def recording(path, *lines, seconds=3):
+    time = np.arange(seconds * SAMPLE_RATE) / SAMPLE_RATE
+    tones = [0.3 * np.sin(2 * np.pi * (400 + 200 * line) * time) * (time > 0.3) for line in lines]
+    path.write_bytes(to_wav(np.concatenate(tones).astype(np.float32)))
     return path
 
 
@@ -52,6 +65,9 @@ def _panel(time, colour, *manner):
     top = 40 + round(8 * syllables(time)) if "nodding" in manner else 40
     picture[top : top + 120, 100:220] = 0
     picture[top : top + 120, 100:220, channel] = skin
+    for side, left in (("cup-left", 20), ("cup-right", 260)):
+        if side in manner:
+            picture[170:200, left : left + 30] = 230, 230, 150
     if "captioned" in manner:
         cv2.putText(picture, "BEN OKRI", (60, 210), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (255, 255, 255), 1)
     return picture

@@ -116,7 +116,7 @@ class SameColours(Colours):
 
 
 class MeanColour:
-    threshold = 0.99
+    threshold = 0.995
 
     def embed(self, picture):
         return np.r_[np.median(picture, axis=(0, 1)), 40].astype(np.float32)
@@ -136,6 +136,16 @@ class ColourCaptions:
     def describe(self, pictures):
         calls["scenes"] += len(pictures)
         return [f"A woman in a {list(COLOURS)[picture.mean(axis=(0, 1)).argmax()]} coat." for picture in pictures]
+
+
+class RoomCaptions:
+    def describe(self, pictures):
+        return [f"A woman in a {('kitchen', 'garage')[int(picture[0, 0, 0] > 42)]}." for picture in pictures]
+
+
+class TwoTiles:
+    def read(self, picture):
+        return [Line("Tom Baker", 0.8, 0.2), Line("Ben Okri", 0.8, 0.7)]
 
 
 class WhiteText:

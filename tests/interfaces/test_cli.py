@@ -5,7 +5,11 @@ from datetime import datetime
 
 import pytest
 
+from seenit import LikelyMerge, Person
+from seenit.interfaces import show_people
 from seenit.interfaces.terminal import pace
+from tests.filming import photo, recording
+from tests.scripted import NARRATOR
 
 HIT = ["id", "kind", "sense", "text", "source", "start", "end", "at", "speaker", "people", "ref", "score", "current"]
 
@@ -33,6 +37,8 @@ def test_json_has_exactly_the_documented_fields(seenit, chat):
         "voices",
         "seen_in",
         "heard_in",
+        "mentioned_in",
+        "seconds",
     ]
     for command in (["timeline"], ["search", "bees", "-k", "1"], ["search", "bees", "--clips"]):
         hit = json.loads(seenit(*command, "--json").stdout)[0]
@@ -106,3 +112,32 @@ def test_reading_a_memory_that_is_not_there_makes_no_file(seenit, tmp_path):
     result = seenit("search", "bees", "--json", "--memory", tmp_path / "typo/memory.db")
     assert (result.stdout, "no memory at" in result.stderr) == ("[]\n", True)
     assert not (tmp_path / "typo").exists()
+
+
+def test_people_are_corrected_shown_and_found_from_the_command_line(seenit, chat, tmp_path):
+    seenit("watch", chat)
+    assert "Named Nora" in seenit("people", "name", "nora", "Nora Li").stdout
+    assert json.loads(seenit("people", "--json", "merge", "Nora", "Ben").stdout)["people"][0]["faces"] == 2
+    assert len(json.loads(seenit("people", "split", "Nora", "--json").stdout)["people"]) == 2
+    assert "Undone: Split" in seenit("people", "undo").stdout
+    shown = seenit("people", "show", "Nora").stdout
+    assert all(words in shown for words in ("named by you", "last seen", "Nora Li does keep bees"))
+    assert "nobody is known as 'Zed'" in seenit("people", "show", "Zed", status=2).stderr
+    assert seenit("search", "--image", photo(tmp_path / "red.jpg", "red")).stdout.startswith("Nora Li (")
+    stranger = seenit("search", "--audio", recording(tmp_path / "who.wav", NARRATOR))
+    assert (stranger.stdout, stranger.stderr) == ("", "No match.\n")
+    seenit("search", status=2)
+    elsewhere = tmp_path / "other.db"
+    seenit("people", "--memory", elsewhere, "add", "Tom", tmp_path / "who.wav")
+    assert [p["name"] for p in json.loads(seenit("people", "--json", "--memory", elsewhere).stdout)] == ["Tom"]
+
+
+def test_the_list_folds_passers_by_and_proposes_merges(capsys):
+    everyone = [Person(1, "Nora", 1, 1, ["a"], ["a"], [], 60), Person(2, "Norah", 0, 1, [], ["b"], [], 30)]
+    everyone += [Person(number, None, 1, 0, ["a"], [], [], 2) for number in range(3, 23)]
+    show_people.listing(everyone)
+    show_people.proposals([LikelyMerge((1, 2), "the names match")], everyone)
+    shown = capsys.readouterr().out
+    assert shown.count("Person ") == 3
+    assert "17 passers-by" in shown
+    assert "seenit people merge 1 2" in shown

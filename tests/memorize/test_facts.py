@@ -88,7 +88,7 @@ def test_reindex_moves_to_other_models_and_back_from_the_raw_samples(memory, cha
     others = {"voices": 'model = "tests.scripted:OneVoice"', "text": 'model = "tests.scripted:WiderBagOfWords"'}
     with Memory(config=configure(**others)) as changed:
         assert "bees" in changed.search("bees")[0].text  # By keyword: the old vectors are not compared.
-        assert changed.reindex() == {"memories": 8, "faces": 0, "voices": 3, "facts": 0}
+        assert changed.reindex() == {"memories": 8, "faces": 0, "voices": 3, "views": 0, "facts": 0}
         assert sum(person.voices for person in changed.people()) == 1
         assert "bees" in changed.search("bees")[0].text
     memory.reindex()

@@ -27,14 +27,14 @@ def test_every_sense_adds_its_part(memory, chat):
     assert (report.source, report.status, report.clips, report.error) == (str(chat), "watched", 1, None)
     assert report.seconds == pytest.approx(9, abs=0.1)
     assert sorted(entry[1:] for entry in account(memory)) == [
-        ("A woman in a green coat.", None, ["Ben Okri"]),
-        ("A woman in a red coat.", None, ["Nora"]),
         ("BEN OKRI", None, ["Ben Okri"]),
         ("Ben Okri does repair old clocks.", "Ben Okri", ["Ben Okri"]),
+        ("Ben Okri, in a green coat.", None, ["Ben Okri"]),
         ("I keep bees on the roof.", "Nora", ["Nora"]),
         ("I repair old clocks.", "Ben Okri", ["Ben Okri"]),
         ("My name is Nora.", "Nora", ["Nora"]),
         ("Nora does keep bees on the roof.", "Nora", ["Nora"]),
+        ("Nora, in a red coat.", None, ["Nora"]),
     ]
     assert report.memories == 8
     assert memory.timeline()[-1].at.timestamp() == pytest.approx(
@@ -206,7 +206,7 @@ def test_subtitles_that_come_later_or_change_replace_the_speech_once(memory, tmp
     for words in ("Hello from the subtitles.", "Goodbye now."):
         (tmp_path / "a.srt").write_text(SRT.replace("Hello from the subtitles.", words))
         assert [memory.watch(path)[0].status for _ in range(2)] == ["watched", "unchanged"]
-        assert [hit.text for hit in memory.timeline()] == ["A woman in a red coat.", words]
+        assert [hit.text for hit in memory.timeline()] == ["Nora Li, in a red coat.", words]
 
 
 def test_among_several_languages_of_subtitles_none_is_guessed(memory, tmp_path):

@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seenit import Memory
 from seenit.people.linking import RULES, links
 from seenit.people.unions import Unions
 from tests.filming import film
@@ -86,3 +87,17 @@ def test_a_named_speaker_is_one_person_everywhere_and_a_numbered_one_is_not(memo
         ("Speaker 1", ["a"]),
         ("Speaker 1", ["b"]),
     ]
+
+
+def test_a_wrong_link_is_outvoted(memory, tmp_path):
+    memory.watch(film(tmp_path / "dubbed.mp4", (NORA_HELLO, "green")))
+    memory.watch(film(tmp_path / "herself.mp4", (NORA_BEES, "red"), seconds=12))
+    assert memory.profile("Nora").person.seen_in == [str(tmp_path / "herself.mp4")]
+
+
+def test_the_papers_voting_is_a_setting(configure, tmp_path):
+    with Memory(config=configure('links = "paper"')) as memory:
+        memory.watch(film(tmp_path / "a.mp4", (NARRATOR, "green silent"), seconds=8))
+        assert [(person.faces, person.voices) for person in memory.people()] == [(1, 1)]
+    with Memory(config=configure()) as memory:
+        assert len(memory.people()) == 2

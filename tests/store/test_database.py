@@ -1,12 +1,16 @@
+import gzip
 import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from seenit import Memory, StoreError
 from seenit.store import database
+from tests.filming import film
+from tests.scripted import NORA_BEES
 
 
 def sql(path, statement):
@@ -35,15 +39,31 @@ def test_other_files_are_refused_untouched(tmp_path):
 def test_a_later_migration_runs_whole_or_not_at_all(memory, tmp_path, monkeypatch):
     memory.remember([{"text": "Kept."}], facts=False)
     (scripts := tmp_path / "migrations").mkdir()
-    (scripts / "001.sql").write_text("THIS HAS RUN ALREADY;\n")
-    (scripts / "002.sql").write_text("CREATE TABLE moods (name);\nNOT SQL;\n")
+    for name in ("001.sql", "002.sql"):
+        (scripts / name).write_text("THIS HAS RUN ALREADY;\n")
+    (scripts / "003.sql").write_text("CREATE TABLE moods (name);\nNOT SQL;\n")
     monkeypatch.setattr(database, "MIGRATIONS", scripts)
     with pytest.raises(StoreError, match="syntax error"):
         Memory()
-    (scripts / "002.sql").write_text("CREATE TABLE moods (name);\n")
+    (scripts / "003.sql").write_text("CREATE TABLE moods (name);\n")
     with Memory() as migrated:
         assert [hit.text for hit in migrated.timeline()] == ["Kept."]
-    assert sql(memory.path, "PRAGMA user_version") == [(2,)]
+    assert sql(memory.path, "PRAGMA user_version") == [(3,)]
+
+
+def test_a_memory_of_format_1_opens_whole_and_goes_on(configure, tmp_path):
+    path = tmp_path / "old.db"
+    path.write_bytes(gzip.decompress(Path(__file__).with_name("format-1.db.gz").read_bytes()))
+    everyone = {(1, "Nora", 1, 1), (2, "Ben Okri", 1, 1), (5, None, 1, 0), (6, "Ida", 0, 0)}
+    with Memory(path, config=configure()) as memory:
+        for step in (list, memory.reindex):
+            step()
+            assert {(p.id, p.name, p.faces, p.voices) for p in memory.people()} == everyone
+            assert [hit.speaker for hit in memory.timeline()] == [1, None, None, 2, None, 1, 6]
+        assert memory.search("coffee")[0].ref == "t1"
+        memory.watch(again := film(tmp_path / "again.mp4", (NORA_BEES, "red")))
+        assert memory.profile("Nora").person.heard_in == ["chat.mp4", str(again)]
+    assert sql(path, "PRAGMA foreign_key_check") == []
 
 
 def test_reading_never_writes(memory, chat):
@@ -51,6 +71,7 @@ def test_reading_never_writes(memory, chat):
     with closing(sqlite3.connect(memory.path)) as observer:
         before = observer.execute("PRAGMA data_version").fetchall()
         memory.ask("Who keeps bees?"), memory.timeline(), memory.people(), memory.sources(), Memory().close()
+        memory.profile("Nora"), memory.likely_merges(), memory.search(image=chat, audio=chat)
         assert observer.execute("PRAGMA data_version").fetchall() == before
 
 
