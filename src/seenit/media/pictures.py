@@ -25,6 +25,7 @@ _LEAST_GLIMPSE_GAP_SECONDS = 0.03
 # Lips read no better at 640 by 360. The glimpses of a 36-second clip take 81 MB at 25 frames a second.
 GLIMPSE_PIXELS = 400 * 225
 _STARTS_WITH_GREY_PLANE = ("yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p")
+_UNTHREADED_PIXELS = 1 << 16
 _UNTURNED: tuple[int, ...] = (1, 0, 0, 1)
 _scalers = threading.local()
 
@@ -70,8 +71,17 @@ def _small_grey(frame: av.VideoFrame, stretch: float) -> NDArray[np.generic]:
     # Halving the plane where it lies is several times as fast as FFmpeg's scaler.
     grey = np.frombuffer(plane, np.uint8).reshape(height, -1)[:, : frame.width]  # type: ignore[call-overload]
     while len(grey) >= 2 * size[1] and grey.shape[1] >= 2 * size[0]:
-        grey = cv2.resize(grey, (grey.shape[1] // 2, len(grey) // 2), interpolation=cv2.INTER_AREA)
+        grey = _halved(grey)
     return cv2.resize(grey, size, interpolation=cv2.INTER_LINEAR)
+
+
+def _halved(grey: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """In strips too small for OpenCV to wake its threads, which would then spin for longer than the work takes."""
+    even = grey[: len(grey) // 2 * 2, : grey.shape[1] // 2 * 2]
+    rows = 2 * math.ceil(2 * _UNTHREADED_PIXELS / even.shape[1])
+    strips = np.split(even, range(rows, len(even), rows))
+    halves = [cv2.resize(strip, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for strip in strips]
+    return np.vstack(halves, dtype=np.uint8)
 
 
 def _upright(picture: NDArray[np.generic], matrix: tuple[int, ...]) -> NDArray[np.uint8]:

@@ -10,12 +10,12 @@ from seenit.observations import LIPS_RATE, Lips, Pose
 from seenit.people.sync import LAGS, Sync
 from seenit.store.sightings import StoredSighting
 
-# Evidence, as `Sync` measures it. On one GRID sentence the speaker reached 3.3 to 11.5, and about 1 in 25 mouths
+# Evidence, as `Sync` measures it. On one GRID sentence the speaker reached 3.2 to 11.2, and about 1 in 30 mouths
 # that said another sentence reached the first.
 CONFIDENT, DOUBTFUL = 3.0, 2.0
 # Half of what a link needs.
 DOUBTFUL_VOTE = 0.3
-# A mouth that rests just before and after a turn says as much as one that moves in it.
+# A mouth should rest just before and after its turn, so that is compared too.
 CONTEXT_SECONDS = 0.2
 # A lag this much longer is a third as likely. Studio clips measured under 0.06 s, and broadcasts about 0.1 s.
 USUAL_LAG_SECONDS = 0.06

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seenit.arrays import Floats, Picture
-from seenit.media.clips import Frame, shrink
+from seenit.media.clips import Frame
 from seenit.models.protocols import Face, FaceFinder
 from seenit.perceive.shots import is_blank, is_still
 
@@ -36,10 +36,9 @@ def follow(finder: FaceFinder, shot: Sequence[Frame]) -> list[list[Look]]:
     examined: Frame | None = None
     for frame in shot:
         if examined is None or not is_still(examined, frame):  # A still frame has the same faces.
-            picture = frame.render(THOROUGH_SIDE)
             thorough = frame.time - thorough_at >= THOROUGH_EVERY_SECONDS - 0.01
             examined, thorough_at = frame, frame.time if thorough else thorough_at
-            faces = [] if is_blank(frame) else _find(finder, picture if thorough else shrink(picture, QUICK_SIDE))
+            faces = [] if is_blank(frame) else _find(finder, frame.render(THOROUGH_SIDE if thorough else QUICK_SIDE))
         live = [track for track in tracks if frame.time - track[-1].frame.time <= LOST_AFTER_SECONDS]
         for face in faces:
             track = max(live, key=lambda track: _overlap(track[-1].face.box, face.box), default=None)
