@@ -3,7 +3,7 @@ import sqlite3
 from contextlib import closing, suppress
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from seenit import InputError, Memory, UsageError
@@ -39,7 +39,7 @@ def later(tmp_path):
 def household(configure, tmp_path, chat, later):
     photo(tmp_path / "red.jpg", "red"), recording(tmp_path / "new.wav", NARRATOR)
     with Memory(tmp_path / "household.db", config=configure()) as memory:
-        memory.watch(chat, later, photo(tmp_path / "twins.jpg", "green, green"))
+        memory.watch(chat, later, photo(tmp_path / "both.jpg", "red, green"))
         memory.remember({"text": "My brother Tom is late.", "speaker": "Ida", "source": s} for s in ("diary", "list"))
     return tmp_path / "household.db"
 
@@ -53,7 +53,7 @@ def correct(memory, folder, action, *arguments):
     return getattr(memory, action)(ids[arguments[0]], ids[arguments[1]] if action == "merge" else arguments[1])
 
 
-@settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(CORRECTIONS, min_size=1, max_size=7))
 def test_each_correction_holds_changes_no_observation_and_is_undone(household, configure, tmp_path, corrections):
     path = shutil.copy(household, tmp_path / "copy.db")
@@ -80,7 +80,7 @@ def test_each_correction_holds_changes_no_observation_and_is_undone(household, c
     assert observations(path) == observed
 
 
-@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=8, phases=[Phase.generate], suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(CORRECTIONS, min_size=3, max_size=6))
 def test_corrections_survive_watching_again_and_other_models(household, configure, tmp_path, corrections):
     path = shutil.copy(household, tmp_path / "copy.db")

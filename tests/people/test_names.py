@@ -88,7 +88,7 @@ def test_each_caption_of_a_video_call_names_the_face_over_it(configure, tmp_path
 
 
 def test_someone_talked_about_is_a_person_and_is_the_same_one_when_they_turn_up(memory, tmp_path):
-    memory.remember([{"text": "I think my sister Nora keeps bees.", "speaker": "Ida", "at": "2026-03-02"}])
+    memory.remember({"text": text, "speaker": "Ida"} for text in ("Nora is my sister.", "I think Nora keeps bees."))
     unmet = memory.profile("Nora")
     assert (unmet.person.faces, unmet.person.voices, unmet.person.mentioned_in) == (0, 0, ["notes"])
     assert [relation.stated for relation in unmet.relations] == ["Nora is Ida's sister"]
@@ -96,7 +96,7 @@ def test_someone_talked_about_is_a_person_and_is_the_same_one_when_they_turn_up(
     memory.watch(film(tmp_path / "a.mp4", (NORA_HELLO, "red")))
     assert [(p.name, p.faces) for p in memory.people()] == [("Nora", 1), ("Ida", 0)]
     memory.name(unmet.person.id, "Nora Li")
-    assert [fact.text for fact in memory.profile("Nora").facts] == ["Ida does think my sister Nora Li keeps bees."]
+    assert [fact.text for fact in memory.profile("Nora").facts] == ["Ida does think Nora Li keeps bees."]
 
 
 def test_a_name_that_two_people_bear_means_the_one_who_is_there(memory):

@@ -69,7 +69,7 @@ def rooms(configure, tmp_path):
 def test_where_a_thing_was_last_seen(rooms):
     answer = rooms.ask("Where did I last see the yellow cup?")
     assert (answer.answer, answer.evidence[0].source[-11:]) == ("On the table in the garage.", "tuesday.mp4")
-    assert rooms.ask("where is my cup", before="2026-03-03").answer.endswith("in the kitchen.")
+    assert rooms.ask("where is my cup", before="2026-03-03").answer == "In the kitchen."
     assert rooms.ask("When was the cup last seen?").answer == "Tuesday 3 March 2026, 09:00"
     assert rooms.ask("Where did I last see the blue cup?").answer is None
 

@@ -8,7 +8,7 @@ from seenit.media.encode import to_picture, to_sound
 from seenit.memorize.job import Job
 from seenit.memorize.writer import SIGHTING_KINDS, Writer
 from seenit.models.roles import Models
-from seenit.people.matching import Matcher
+from seenit.people.matching import Matcher, reconsider
 from seenit.people.ties import tie_clip
 from seenit.perceive import faces
 from seenit.progress import Progress
@@ -24,11 +24,7 @@ def reindex(store: Store, models: Models, progress: Progress) -> dict[str, int]:
     for kind in kinds:
         models.upgrade(role := SIGHTING_KINDS[kind][1])
         counts[role] += _embed_sightings(store, models, progress, role, kind)
-    for clip_id in store.sightings.clips_with("voice"):
-        with store.writing():
-            tie_clip(store, clip_id)
-    for kind in kinds:
-        _regroup(store, kind, Writer(store, models).matcher(kind))
+    _regroup(store, {kind: Writer(store, models).matcher(kind) for kind in kinds})
     job = Job(store, models, progress, "")
     job.conclude(None)
     for note in job.notes:
@@ -68,9 +64,15 @@ def _embed_sightings(store: Store, models: Models, progress: Progress, role: Rol
     return len(stale)
 
 
-def _regroup(store: Store, kind: str, matcher: Matcher) -> None:
+def _regroup(store: Store, matchers: dict[str, Matcher]) -> None:
     with store.writing():
-        former = store.entities.dissolve(kind)
-        for clip_id in store.sightings.clips_with(kind):
-            matcher.revise(clip_id, former)
-        store.entities.prune()
+        former: dict[int, int] = {}
+        for clip_id in store.sightings.clips_with("voice"):
+            tie_clip(store, clip_id)
+        for kind, matcher in matchers.items():
+            former |= store.entities.dissolve(kind)
+            for clip_id in store.sightings.clips_with(kind):
+                matcher.revise(clip_id, former)
+            store.entities.prune()
+        for clip_id in store.sightings.clips_with("voice"):
+            reconsider(store, clip_id, former)

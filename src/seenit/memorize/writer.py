@@ -9,7 +9,7 @@ from seenit.memorize import facts
 from seenit.models.roles import Models
 from seenit.observations import SPEAKER, Event
 from seenit.people.anchors import moor
-from seenit.people.matching import Matcher
+from seenit.people.matching import Matcher, reconsider
 from seenit.people.name_votes import is_placeholder
 from seenit.people.ties import tie_clip
 from seenit.perceive.perceiver import Perceived
@@ -69,6 +69,8 @@ class Writer:
             moor(store, source_id)
             for matcher in matchers.values():
                 matcher.revise(clip_id)
+            if matchers.keys() & {"face", "voice"}:
+                reconsider(store, clip_id)
             for sense in senses - {"facts"}:
                 store.sources.mark(clip_id, sense)
             if "facts" in senses or ("speech" in senses and "facts" in already):

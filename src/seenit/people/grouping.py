@@ -13,8 +13,8 @@ VAGUE_LENIENCY = 1.0
 """Short turns score low even against their own speaker."""
 LARGE_GROUP_LENIENCY = 0.5
 """The mean of many pairs is surer than one pair."""
-COMPANION_LENIENCY = 0.7
-"""For two voices that came from one face, or two faces that spoke with one voice. Otherwise none is given."""
+COMPANION_LENIENCY, STRANGER_LENIENCY = 0.7, -0.5
+"""For two voices that came from one face, or two faces that spoke with one voice; and for two that did not."""
 SPEAKER_LENIENCY = 0.6
 """For turns that sounded like one speaker within their clip. Against long ones that did not."""
 SAME_SOURCE_LENIENCY = 1.0
@@ -52,12 +52,17 @@ class _Evidence:
         same_clip = _agreement([sample.clip for sample in samples]) > 0
         speakers = same_clip * _agreement([sample.speaker for sample in samples])
         self._same_speaker = speakers > 0
-        leniency = VAGUE_LENIENCY * (1 - np.add.outer(self.weights, self.weights) / 2) + SPEAKER_LENIENCY * np.where(
-            speakers < 0, -(np.outer(self.weights, self.weights) ** 2), speakers
-        )
+        sure = np.outer(self.weights, self.weights) ** 2
+        leniency = VAGUE_LENIENCY * (1 - np.add.outer(self.weights, self.weights) / 2)
+        leniency += SPEAKER_LENIENCY * np.where(speakers < 0, -sure, speakers)
         companions = _agreement([sample.companion for sample in samples])
-        self._strangers = companions < 0
-        leniency = np.where(self._strangers, np.minimum(leniency, 0), leniency + COMPANION_LENIENCY * companions)
+        trusted = np.array([sample.companion_trusted for sample in samples], bool)
+        self._strangers = (companions < 0) & np.outer(trusted, trusted)
+        leniency = np.where(
+            self._strangers,
+            np.minimum(leniency, STRANGER_LENIENCY * sure),
+            leniency + COMPANION_LENIENCY * (companions > 0),
+        )
         vectors = np.array([sample.vector for sample in samples])
         self.margins = np.where(apart, -np.inf, scale.margins(vectors @ vectors.T, leniency))
 

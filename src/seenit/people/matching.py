@@ -21,6 +21,14 @@ STRAYS_TRIED = 2000
 COMPANION_VOTE = 0.5
 
 
+def reconsider(store: Store, clip_id: int, former: Mapping[int, int] | None = None) -> None:
+    """Faces and voices are evidence for each other, so once both are matched, each is looked at again."""
+    if {"face", "voice"} <= {sighting.kind for sighting in store.sightings.in_clip(clip_id)}:
+        for kind in ("face", "voice"):
+            for model, *scale in store.entities.scales(kind):
+                Matcher(store, kind, model, Scale(*scale)).revise(clip_id, former)
+
+
 def unstored(sightings: Iterable[Sighting]) -> list[Sample]:
     """For sightings of one clip that the memory does not hold."""
     return [Sample(s.vector, s.certainty, s.clear, 0, 0, s.extra.get("speaker")) for s in sightings]
@@ -68,7 +76,7 @@ class Matcher:
         return entity
 
     def _samples(self, sighting_ids: Iterable[int]) -> dict[int, Sample]:
-        return self._store.sightings.samples(sighting_ids, self.model, COMPANION_VOTE)
+        return self._store.sightings.samples(sighting_ids, self._kind, self.model, COMPANION_VOTE)
 
     def _members(self, entities: Iterable[int]) -> dict[int, Sample]:
         return self._samples(sighting for entity in entities for sighting in self._store.entities.recent(entity))

@@ -16,8 +16,8 @@ WEIGHTS = {
     "own": (2.0, 0, 0),
     "calling": (1.2, 0, 0.6),
     "introduced": (0.6, 0, 0.8),
-    "answered": (-1.0, 0.7, 0.3),
-    "addressed": (-1.0, 0.3, 0.7),
+    "answered": (-1.0, 0.7, 0.2),
+    "addressed": (-1.0, 0.2, 0.7),
     "about": (0, 0, 0),
 }
 # After a longer silence, whoever speaks is not replying.

@@ -7,20 +7,21 @@ from itertools import combinations
 from seenit.people import naming
 from seenit.people.linking import RULES
 from seenit.people.roster import Roster
-from seenit.results import LikelyMerge, Person
+from seenit.results import PASSING_SECONDS, LikelyMerge, Person
 from seenit.store import Store
 
 PEOPLE_COMPARED = 200
 MOST_PROPOSALS = 10
 # "Nora" and "Norah" score 0.89, "Nora" and "Dora" 0.75.
 ALIKE_SPELLING = 0.85
+# How far under the threshold a pair is still proposed, as a share of the model's doubt.
+REACH = 0.3
 
 
 def likely_merges(store: Store, roster: Roster) -> list[LikelyMerge]:
     """The strongest first. Never two who were there at one instant, or whom the user split or named differently."""
     people = roster.people()[:PEOPLE_COMPARED]
-    ids = {person.id for person in people}
-    candidates = [*_by_name(people), *_by_votes(roster), *_by_likeness(store, roster, ids)]
+    candidates = [*_by_name(people), *_by_votes(roster), *_by_likeness(store, roster, people)]
     found: dict[tuple[int, int], list[str]] = {}
     for _, one, other, reason in sorted(candidates, reverse=True):
         names = roster.name(one), roster.name(other)
@@ -55,15 +56,18 @@ def _by_votes(roster: Roster) -> Iterator[tuple[float, int, int, str]]:
             yield min(1, weight / least), heard, seen, "the face may have spoken with the voice"
 
 
-def _by_likeness(store: Store, roster: Roster, people: set[int]) -> Iterator[tuple[float, int, int, str]]:
-    listed = roster.entities_of(people)
-    for kind, reason in (("face", "the faces are alike"), ("voice", "the voices are alike")):
+def _by_likeness(store: Store, roster: Roster, people: Sequence[Person]) -> Iterator[tuple[float, int, int, str]]:
+    by_id = {person.id: person for person in people}
+    listed = roster.entities_of(by_id)
+    for kind, other_kind in (("face", "voices"), ("voice", "faces")):
         for model, threshold, doubt in store.entities.scales(kind):
             ids, means = store.entities.means(kind, model)
             rows = [row for row, entity in enumerate(ids) if entity in listed]
-            reach = doubt / 2 or (1 - threshold) / 4
-            closeness = 1 + (means[rows] @ means[rows].T - threshold) / reach
-            for one, other in zip(*(closeness > 0).nonzero(), strict=True):
-                if one < other:
-                    pair = roster.person_of(ids[rows[one]]), roster.person_of(ids[rows[other]])
-                    yield float(closeness[one, other]), *pair, reason
+            closeness = 1 + (means[rows] @ means[rows].T - threshold) / (REACH * (doubt or 1 - threshold))
+            for first, second in zip(*(closeness > 0).nonzero(), strict=True):
+                one, other = (by_id[roster.person_of(ids[rows[row]])] for row in (first, second))
+                worth_asking = any(p.name or p.voices or p.seconds >= PASSING_SECONDS for p in (one, other))
+                # With good models, look-alikes who each have a voice of their own are two people.
+                told_apart = doubt and getattr(one, other_kind) and getattr(other, other_kind)
+                if first < second and worth_asking and not told_apart:
+                    yield float(closeness[first, second]), one.id, other.id, f"the {kind}s are alike"

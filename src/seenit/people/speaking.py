@@ -6,7 +6,7 @@ from statistics import median
 import numpy as np
 
 from seenit.arrays import Series
-from seenit.observations import LIPS_RATE, Lips, Pose
+from seenit.observations import LEADING_RATIO, LIPS_RATE, Lips, Pose
 from seenit.people.sync import LAGS, Sync
 from seenit.store.sightings import StoredSighting
 
@@ -21,8 +21,6 @@ CONTEXT_SECONDS = 0.2
 USUAL_LAG_SECONDS = 0.06
 # Smaller faces, as a share of the frame's height, and those nearer profile are often bystanders, so they need more.
 PROMINENT_SIZE, PROMINENT_FRONTNESS = 0.25, 0.6
-# One face leads a frame when it is this many times as high as the next.
-LEADING_RATIO = 1.5
 
 
 def talking_faces(voice: StoredSighting, faces: list[StoredSighting]) -> dict[int, float]:

@@ -18,6 +18,9 @@ from seenit.store.sightings import StoredSighting
 LEAST_COVER, SPEAKER_LEAD = 0.3, 1.5
 # A shorter overlap of two turns may be one voice, split in the wrong place.
 AT_ONCE_SECONDS = 0.5
+# A face that is there but not in step is voted against. Lips fall into step by chance for about 0.04 votes a second,
+# which would otherwise add up to a link with a narrator.
+AGAINST_A_SECOND, AGAINST_SECONDS = 0.08, 5
 # Whoever speaks comes first among a memory's people, then faces by size, then those only named.
 SPEAKER_WEIGHT, NAMED_WEIGHT = 1, 0
 
@@ -34,15 +37,19 @@ def tie_clip(store: Store, clip_id: int) -> None:
             store.sightings.mention(memory.id, sighting.id, role, weight)
     faces = kinds["face"]
     for voice in kinds["voice"]:
-        store.sightings.set_votes(voice, "tag", {tag.id: _overlap(voice, tag) for tag in kinds["tag"]})
+        store.sightings.set_votes(voice, "tag", {tag.id: max(0, _overlap(voice, tag)) for tag in kinds["tag"]})
         store.sightings.set_votes(voice, "paper", lone_faces(voice, faces))
         if any("lips" in face.extra for face in faces):  # A face from format 1 has votes, but no lips to vote again by.
-            store.sightings.set_votes(voice, "lips", talking_faces(voice, faces))
+            store.sightings.set_votes(voice, "lips", _against(voice, faces) | talking_faces(voice, faces))
     for kind in ("face", "voice", "object"):
         for one, other in combinations(kinds[kind], 2):
             if _at_once(one, other):
                 store.sightings.set_apart(one.id, other.id)
     vote_names(store, clip_id)
+
+
+def _against(voice: StoredSighting, faces: Sequence[StoredSighting]) -> dict[int, float]:
+    return {face.id: -AGAINST_A_SECOND * min(max(0, _overlap(voice, face)), AGAINST_SECONDS) for face in faces}
 
 
 def _mentions(memory: StoredMemory, kinds: Kinds) -> Iterator[tuple[StoredSighting, str, float]]:

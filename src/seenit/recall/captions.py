@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 _ONE = r"(?:man|woman|person|boy|girl|child|lady|guy|gentleman|individual|teenager|baby)"
 _MANY = r"(?:men|women|people|boys|girls|children|ladies|individuals|persons)"
-_SOMEONE = rf"(?:an?|the|one|another) (?:[a-z-]+,? ){{0,3}}?{_ONE}\b(?!['’])"
+_SOMEONE = rf"(?:an?|the|one|another) (?:(?!an? |the )[a-z-]+,? ){{0,3}}?{_ONE}\b(?!['’])"
 _SINGLE = re.compile(rf"\b{_SOMEONE}", re.I)
 _COUPLE = re.compile(rf"^(?:two (?:[a-z-]+ )?{_MANY}|{_SOMEONE} and {_SOMEONE})\b", re.I)
 _OTHERS = re.compile(rf"\b(?:{_ONE}|{_MANY})\b", re.I)
@@ -14,11 +14,9 @@ _LOOKS = re.compile(rf" ((?:in|with|wearing|dressed) .+?)(?= {_VERB}|\.?$)")
 _PLACES = (
     "kitchen|bedroom|bathroom|living room|dining room|classroom|hallway|corridor|hall|lobby|office|studio|garage|"
     "workshop|warehouse|laboratory|library|garden|yard|park|street|field|forest|beach|restaurant|cafe|store|shop|"
-    "mall|market|gym|stage|stadium|hospital|station|airport|car|(?<= )(?<!a )(?<!the )room"
+    "mall|market|gym|stage|stadium|hospital|station|airport|car|(?:conference|meeting|waiting|laundry) room"
 )
-_PLACE = re.compile(
-    rf"\b((?:(?:conference|convention|meeting|waiting|shopping|laundry) )?(?:{_PLACES}))\b(?! (?:table|chair))", re.I
-)
+_PLACE = re.compile(rf"\b((?:(?:conference|convention|shopping) )?(?:{_PLACES}))\b(?! (?:table|chair))", re.I)
 
 
 def with_names(caption: str, names: Sequence[str | None]) -> str:

@@ -50,6 +50,8 @@ class Sample(NamedTuple):
     """Which of its clip's speakers a turn sounded like, or which of its shots a place was seen in."""
     companion: int | None = None
     """The face that this voice came from, or the voice of this face."""
+    companion_trusted: bool = True
+    """False if a weak model made it, for which two entities may well be one person."""
     entity: int | None = None
 
 
@@ -98,7 +100,7 @@ class Sightings:
     def sample(self, sighting_id: int) -> bytes | None:
         return self._db.value("SELECT data FROM samples WHERE sighting_id = ?", sighting_id)
 
-    def samples(self, sighting_ids: Iterable[int], model: str, least_vote: float) -> dict[int, Sample]:
+    def samples(self, sighting_ids: Iterable[int], kind: str, model: str, least_vote: float) -> dict[int, Sample]:
         """Those that this model embedded, oldest first."""
         companion = """(SELECT entity_id FROM votes JOIN assignments ON assignments.sighting_id = votes.{}
                         WHERE votes.{} = this.id AND method = 'lips' AND weight >= ?1 ORDER BY weight DESC)"""
@@ -107,10 +109,11 @@ class Sightings:
                     iif(kind = 'face', NULL, json_extract(extra, '$.speaker')),
                     iif(kind = 'face', {companion.format("voice_id", "sighting_id")},
                         {companion.format("sighting_id", "voice_id")}),
+                    (SELECT min(doubt) > 0 FROM scales WHERE model IN (SELECT model FROM entities WHERE kind = ?2)),
                     (SELECT entity_id FROM assignments WHERE sighting_id = this.id)
-                FROM sightings AS this CROSS JOIN sighting_vectors ON sighting_id = this.id AND model = ?2
+                FROM sightings AS this CROSS JOIN sighting_vectors ON sighting_id = this.id AND model = ?3
                 JOIN clips ON clips.id = clip_id WHERE this.id IN {LIST} ORDER BY this.id""",
-            *(least_vote, model, listed(sighting_ids)),
+            *(least_vote, "voice" if kind == "face" else "face", model, listed(sighting_ids)),
         )
         vectors = unpack([row[1] for row in rows])
         return {row[0]: Sample(vector, *row[2:]) for row, vector in zip(rows, vectors, strict=True)}
@@ -142,7 +145,7 @@ class Sightings:
     def set_votes(self, voice: StoredSighting, method: str, weights: dict[int, float]) -> None:
         self._db.run("DELETE FROM votes WHERE voice_id = ? AND method = ?", voice.id, method)
         for sighting_id, weight in weights.items():
-            if weight > 0:
+            if weight:
                 self._db.run(
                     "INSERT INTO votes VALUES (?, ?, ?, ?, ?)", voice.id, sighting_id, method, weight, voice.at
                 )

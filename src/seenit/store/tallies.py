@@ -48,7 +48,7 @@ class Tallies:
             """SELECT voice.entity_id, other.entity_id, sum(weight) FROM votes
                JOIN assignments AS voice ON voice.sighting_id = voice_id
                JOIN assignments AS other ON other.sighting_id = votes.sighting_id
-               WHERE method = ? AND at < ? GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2""",
+               WHERE method = ? AND at < ? GROUP BY 1, 2 HAVING sum(weight) > 0 ORDER BY 3 DESC, 1, 2""",
             *(method, before),
         )
 
