@@ -21,8 +21,10 @@ SAME_SOURCE_LENIENCY = 1.0
 """A short turn is far more often by someone in the room than by a newcomer."""
 LEAST_LEAD = 0.2
 """With less over the next best, a poor sample is nobody's."""
-MOST_VAGUENESS = 0.25
-"""A vaguer group, which for a voice is under 4 s, founds an entity only if it is unlike everyone."""
+MOST_VAGUENESS, LEAST_CERTAINTY = 0.25, 0.6
+"""A group stands by itself with 4 s of speech, 2 s of it at a stretch. Less must be unlike everyone to found anyone."""
+CROWD, CROWD_LENIENCY = 20, 0.6
+"""Among this many clear turns of one source, it must be more unlike them still: newcomers are rare by then."""
 
 
 def group(samples: Sequence[Sample], apart: np.ndarray, scale: Scale) -> list[list[int]]:
@@ -31,14 +33,15 @@ def group(samples: Sequence[Sample], apart: np.ndarray, scale: Scale) -> list[li
     clear = np.flatnonzero([sample.clear for sample in samples])
     found = agglomerate(evidence.margins[np.ix_(clear, clear)], evidence.weights[clear], evidence.allowance)
     candidates = sorted((clear[members].tolist() for members in found), key=evidence.vagueness)
-    groups = [members for members in candidates if evidence.vagueness(members) <= MOST_VAGUENESS]
+    groups = [members for members in candidates if evidence.stands(members)]
+    weak = [members for members in candidates if not evidence.stands(members)]
     founders = [list(members) for members in groups]
-    for members in candidates[len(groups) :] + _poor_by_speaker(samples):
+    for members in weak + _poor_by_speaker(samples):
         scores = np.r_[evidence.towards(members, founders, groups), -np.inf, -np.inf]
         second, best = np.argsort(scores)[-2:]
         if scores[best] >= 0 and scores[best] - scores[second] >= scale.doubt * LEAST_LEAD:
             groups[best] += members
-        elif scores[best] < 0 and samples[members[0]].clear:
+        elif samples[members[0]].clear and scores[best] < -evidence.wariness(members):
             groups.append(members)
             founders.append(list(members))
     return groups
@@ -49,6 +52,8 @@ class _Evidence:
         self._apart, self._doubt = apart, scale.doubt
         self.weights = np.array([sample.certainty for sample in samples]).clip(0.05, 1 - 1e-6)
         self._sources = np.array([sample.source for sample in samples])
+        self._clear = np.array([sample.clear for sample in samples], bool)
+        self._accompanied = np.array([sample.companion is not None for sample in samples], bool)
         same_clip = _agreement([sample.clip for sample in samples]) > 0
         speakers = same_clip * _agreement([sample.speaker for sample in samples])
         self._same_speaker = speakers > 0
@@ -73,6 +78,14 @@ class _Evidence:
         """One less the certainty that a single sample would have, if it were as long as these together."""
         weights = self.weights[members]
         return float(1 / (1 + (weights / (1 - weights)).sum()))
+
+    def stands(self, members: list[int]) -> bool:
+        return self.vagueness(members) <= MOST_VAGUENESS and bool(self.weights[members].max() >= LEAST_CERTAINTY)
+
+    def wariness(self, members: list[int]) -> float:
+        """A voice that was seen to come from a face is no stray."""
+        beside = np.isin(self._sources[self._clear], self._sources[members]).sum() - len(members)
+        return 0 if self._accompanied[members].any() else self._doubt * CROWD_LENIENCY * min(1, beside / CROWD)
 
     def towards(self, members: list[int], founders: list[list[int]], groups: list[list[int]]) -> np.ndarray:
         """The margin by which some weak samples belong to each group."""

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # An entity is known by this many of its latest clear sightings, so matching costs the same however old it is.
 RECENT = 48
+# And this many of its latest poor ones are matched again with them.
+RECENT_POOR = 12
 
 
 class Member(NamedTuple):
@@ -71,12 +73,12 @@ class Entities:
     def recent(self, entity_id: int) -> list[int]:
         """Its latest sightings, clear and poor, and the latest that corrections hold on to."""
         latest = "SELECT sighting_id FROM assignments CROSS JOIN {} AND entity_id = ? ORDER BY 1 DESC LIMIT ?"
-        tables = ("sightings ON id = sighting_id AND clear", "sightings ON id = sighting_id AND NOT clear")
-        return [
-            sighting_id
-            for table in (*tables, "anchors USING (sighting_id) WHERE 1")
-            for sighting_id in self._db.column(latest.format(table), entity_id, RECENT)
-        ]
+        limits = {
+            "sightings ON id = sighting_id AND clear": RECENT,
+            "sightings ON id = sighting_id AND NOT clear": RECENT_POOR,
+            "anchors USING (sighting_id) WHERE 1": RECENT,
+        }
+        return [found for table, most in limits.items() for found in self._db.column(latest.format(table), entity_id, most)]
 
     def means(self, kind: str, model: str) -> tuple[list[int], Floats]:
         sql = "SELECT id, mean FROM entities WHERE kind = ? AND model = ? AND mean NOT NULL ORDER BY id"
