@@ -15,13 +15,17 @@ def run(bench):
     turns = [item for items, _ in conversations(bench) for item in items]
     with bench.conclave() as small, bench.memory("large") as large:
         large.remember((turns[number % len(turns)] for number in range(LARGE)), facts=False)
-        large.watch(bench.data / "video/conclave/0.mp4", senses="speech")
+        large.watch(bench.data / "video/conclave/0.mp4", senses="speech,faces,voices,screen")
+        photo = next(bench.data.glob("faces/lfw/*/*.jpg"))
         question = "What is Dan Taylor's job?"
         rows = [
             (title, target, *(median(bench.seenit, *arguments, memory=name) for name in ("conclave", "large")))
             for title, target, arguments in [
                 ("seenit --help", 0.4, ["--help"]),
                 ("seenit people", 0.4, ["people"]),
+                ("seenit people show", "", ["people", "show", "Kelly Power"]),
+                ("seenit people name", "", ["people", "name", "Kelly Power", "Kelly Power"]),
+                ("seenit search --image", "", ["search", "--image", photo]),
                 ("seenit search", 1.2, ["search", "professional development"]),
                 ("seenit watch, a copy", 2.0, ["watch", copy, "--senses", "speech"]),
                 ("seenit ask", "", ["ask", question]),

@@ -1,6 +1,7 @@
 """Who is who: faces, voices and names, with stand-in models and with this machine's own choices."""
 
 import random
+import time
 from collections import Counter
 from itertools import combinations
 from pathlib import Path
@@ -9,6 +10,7 @@ from benchmarks import scenes
 from benchmarks.common import MODELS, table
 
 ORDERS = 3
+SETS = {"faces": "faces/lfw/*/*.jpg", "voices": "voices/librispeech/*/*.flac"}
 CAPTIONED = {
     "Kelly Power",
     "Katie Wilson",
@@ -24,7 +26,7 @@ def run(bench):
     """pairs of files put with one person, watched in shuffled orders"""
     rows = []
     for models in MODELS:
-        for sense, files in (("faces", "faces/lfw/*/*.jpg"), ("voices", "voices/librispeech/*/*.flac")):
+        for sense, files in SETS.items():
             files = sorted(map(str, bench.data.glob(files)))
             true = {(a, b) for a, b in combinations(files, 2) if Path(a).parent == Path(b).parent}
             for order in range(ORDERS if models == "stand-ins" else 1):
@@ -40,12 +42,35 @@ def run(bench):
                 )
     table(("", "precision", "recall", "F1", "people", "labelled"), *rows)
     print()
+    table(
+        ("looked up", "known: right", "wrong", "no match", "strangers matched", "ms"),
+        *(_lookups(bench, s) for s in SETS),
+    )
+    print()
     table(("GRID", "people", "speakers whole", "people who are two", "s1 is one"), *(_grid(bench, m) for m in MODELS))
     print()
     table(
         ("conclave", "captioned names found", "with a face and a voice", "other names"),
         *(_names(bench, m) for m in MODELS),
     )
+
+
+def _lookups(bench, sense):
+    """Half of the people are known, from three files each. All other files are then looked up, with the stand-ins."""
+    files = sorted(bench.data.glob(SETS[sense]))
+    known = sorted({file.parent for file in files})[::2]
+    watched = [file for folder in known for file in [file for file in files if file.parent == folder][:3]]
+    counts = Counter()
+    with bench.fresh("stand-ins") as memory:
+        memory.watch(watched, senses=sense)
+        started = time.perf_counter()
+        for file in (asked := [file for file in files if file not in watched]):
+            found = memory.identify(**{"image" if sense == "faces" else "audio": file})
+            folders = {Path(source).parent for person in found for source in person.seen_in + person.heard_in}
+            counts[file.parent in known, "none" if not found else "right" if folders == {file.parent} else "wrong"] += 1
+    strangers = f"{counts[False, 'wrong']} of {counts[False, 'wrong'] + counts[False, 'none']}"
+    milliseconds = round(1000 * (time.perf_counter() - started) / len(asked))
+    return sense, *(counts[True, outcome] for outcome in ("right", "wrong", "none")), strangers, milliseconds
 
 
 def _grid(bench, models):

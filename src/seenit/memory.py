@@ -42,6 +42,7 @@ class Memory:
             self._models  # noqa: B018  (A fault in the file should show at once.)
         self._store = Store(self.path)
         self._roster: tuple[object, Roster] | None = None
+        self._recognized: tuple[object, list[int]] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -224,7 +225,15 @@ class Memory:
     def _recognize(self, image: StrPath | None, audio: StrPath | None) -> list[int]:
         from seenit.recall.recognition import recognize
 
-        return recognize(self._store, self._models, *(None if f is None else absolute(f) for f in (image, audio)))
+        files = [None if file is None else absolute(file) for file in (image, audio)]
+        # `identify` and `search` are often called in turn on one file.
+        key = (
+            self._store.database.version,
+            [file and (file, file.is_file() and file.stat().st_mtime_ns) for file in files],
+        )
+        if self._recognized is None or self._recognized[0] != key:
+            self._recognized = key, recognize(self._store, self._models, *files)
+        return self._recognized[1]
 
     @cached_property
     def _models(self) -> Models:

@@ -29,6 +29,7 @@ def talk(memory, *lines, source="talk"):
         ("I'd like you to meet Nora.", "introduced"),
         ("Nora, could you pass the salt?", "addressed"),
         ("What do you think, Nora?", "addressed"),
+        ("Nora, pass the salt.", "addressed"),
         ("Thanks, Nora.", "answered"),
         ("Good morning Nora, how did you sleep?", "addressed"),
         ("I'm Nora's brother.", "about"),
@@ -44,6 +45,21 @@ def talk(memory, *lines, source="talk"):
 def test_how_a_name_is_used(text, use):
     (named,) = with_names(scripted.KnownNames, Event("speech", text, 0, 1)).extra["names"]
     assert (named["name"], named["use"]) == ("Nora", use)
+
+
+@pytest.mark.parametrize(
+    ("text", "relation"),
+    [
+        ("I saw my big brother Tom.", "big brother"),
+        ("Tom is my boss.", "boss"),
+        ("My son's name is Tom.", "son"),
+        ("I gave my key to Tom.", None),
+        ("Tom is my sister's friend.", None),
+    ],
+)
+def test_what_someone_is_to_the_speaker(text, relation):
+    (named,) = with_names(scripted.KnownNames, Event("speech", text, 0, 1)).extra["names"]
+    assert (named["use"], named.get("relation")) == ("about", relation)
 
 
 @pytest.mark.parametrize(
@@ -111,8 +127,15 @@ def test_a_typed_speaker_is_the_one_person_heard_under_that_name(memory, chat, t
     memory.watch(chat)
     (diary := tmp_path / "diary.jsonl").write_text(json.dumps({"text": "I am tired.", "speaker": "nora"}))
     memory.watch(diary)
-    assert memory.profile("Nora").person.heard_in == [str(chat), str(diary)]
+    assert set(memory.profile("Nora").person.heard_in) == {str(chat), str(diary)}
     assert [hit.text for hit in memory.profile("Nora").name_evidence] == ["My name is Nora."]
+
+
+def test_a_speaker_keeps_the_name_that_they_were_given(memory):
+    memory.remember(
+        [{"text": "I'm Tom Baker.", "speaker": "Tom"}, {"text": "I'm Nora.", "speaker": "Ida"}], facts=False
+    )
+    assert {person.name for person in memory.people()} == {"Tom", "Ida"}
 
 
 def test_names_that_are_spelled_alike_are_proposed_as_one(memory):

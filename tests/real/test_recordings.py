@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import skimage.data
 
 from seenit.arrays import SAMPLE_RATE
-from seenit.media.encode import write_video
+from seenit.media.encode import to_jpeg, write_video
 
 pytestmark = pytest.mark.models
 
@@ -105,3 +106,35 @@ def test_yes_or_no_rests_on_the_turn_that_decides_it(real, question, opening, re
     answer = real.ask(question, source="lunch")
     assert (answer.answer.split()[0], answer.evidence[0].ref) == (opening, ref)
     assert real.ask("Does Max drink coffee?", source="lunch").answer is None
+
+
+def test_two_callers_are_told_apart_and_named(real, data):
+    real.watch(call := data / "voices/pyannote-sample/sample.wav", senses="voices,speech")
+    names = {person.id: person.name for person in real.people() if str(call.resolve()) in person.heard_in}
+    said = {
+        word: {names.get(hit.speaker) for hit in real.timeline(source=call) if word in hit.text}
+        for word in ("Yankee", "also")
+    }
+    assert (sorted(names.values()), said) == (["Diane", "Sheila"], {"Yankee": {"Sheila"}, "also": {"Diane"}})
+
+
+def test_someone_enrolled_is_recognized_in_other_files_and_a_stranger_is_not(real, data):
+    photos, sounds = (sorted(data.glob(files)) for files in ("faces/lfw/Tom_Hanks/*", "voices/librispeech/1998/*.flac"))
+    real.add("Pat", photos[0])
+    (pat,) = real.add("Pat", sounds[0]).people
+    assert real.identify(image=photos[3]) == real.identify(audio=sounds[3]) == [pat]
+    assert real.search(image=next(data.glob("faces/lfw/Michelle_Kwan/*"))) == []
+    assert real.search(audio=next(data.glob("voices/librispeech/2414/*.flac"))) == []
+
+
+def test_objects_and_places_are_found_again(real, tmp_path):
+    room, other_eye, _ = skimage.data.stereo_motorcycle()
+    pictures = {"red": skimage.data.coffee(), "blue": skimage.data.coffee()[..., ::-1], "garage": room}
+    for hour, (name, picture) in enumerate(pictures.items(), 9):
+        (tmp_path / f"{name}.jpg").write_bytes(to_jpeg(picture))
+        real.watch(tmp_path / f"{name}.jpg", at=f"2026-03-02T{hour:02}:00", senses="scenes")
+    answer = real.ask("Where did I last see the red mug?", source=tmp_path)
+    assert (answer.answer, Path(answer.evidence[0].source).stem) == ("On the table.", "red")
+    assert "motorcycle" in real.ask("What happened in this room?", source=tmp_path).answer
+    (tmp_path / "here.jpg").write_bytes(to_jpeg(other_eye[30:, 60:]))
+    assert {Path(hit.source).stem for hit in real.search(image=tmp_path / "here.jpg")} == {"garage"}

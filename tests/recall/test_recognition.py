@@ -12,6 +12,7 @@ from tests.scripted import BEN_CLOCKS, BEN_MORNING, NARRATOR, NORA_BEES
         ("A woman puts a key in the vase.", ["Nora"], "Nora puts a key in the vase."),
         ("A young man in a dark suit is waving.", ["Ben"], "Ben, in a dark suit, is waving."),
         ("A woman wearing a hat standing in a field.", ["Nora"], "Nora, wearing a hat, standing in a field."),
+        ("A man in a suit, wearing a cap, is waving.", ["Ben"], "Ben, in a suit, wearing a cap, is waving."),
         ("In a kitchen, a woman pours tea.", ["Nora"], "In a kitchen, Nora pours tea."),
         ("A man and a woman are talking.", ["Nora", "Ben"], "Nora and Ben are talking."),
         ("A man hands a woman a cup.", ["Nora"], None),
@@ -67,7 +68,7 @@ def rooms(configure, tmp_path):
 
 
 def test_where_a_thing_was_last_seen(rooms):
-    answer = rooms.ask("Where did I last see the yellow cup?")
+    answer = rooms.ask("Where did I last see the yellow mug?")
     assert (answer.answer, answer.evidence[0].source[-11:]) == ("On the table in the garage.", "tuesday.mp4")
     assert rooms.ask("where is my cup", before="2026-03-03").answer == "In the kitchen."
     assert rooms.ask("When was the cup last seen?").answer == "Tuesday 3 March 2026, 09:00"

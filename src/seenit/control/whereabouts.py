@@ -20,7 +20,6 @@ _HAPPENED = re.compile(
     r"(here|(?:this|that) (?:room|place)|(?:the|this|my|our) [\w ]+?)\W*",
     re.I,
 )
-_POSITION = re.compile(r"\b(?:on|in|by|at|under|inside|near|beside|behind|next to) (?:the|an?|top of) .*", re.I)
 _HERE = ("here", "this room", "that room", "this place", "that place")
 
 
@@ -30,22 +29,28 @@ def answer(tools: Tools, question: str) -> Generator[Call, list[Hit] | None, Con
         events = (yield Call("in_place", asked[1])) or []
         told = (tools.view.passage(hit) if hit.sense == "speech" else hit.text for hit in events)
         return Conclusion(" ".join(dict.fromkeys(told)), events) if events else None
-    if asked := _SEEN.fullmatch(question) or _IS.fullmatch(question):
-        thing = asked[2] or asked[3]
-        if scenes := (yield Call("last_seen", thing)):
-            last = scenes[0]
-            if asked.re is _IS and _spoken_of_since(tools, thing, last):
-                return None
-            if asked[1].lower() == "when":
-                return Conclusion(f"{last.at:%A} {last.at.day} {last.at:%B %Y, %H:%M}", [last])
-            position = (
-                _POSITION.search(last.text) if last.text.startswith(("A ", "An ")) and " is " in last.text else None
-            )
-            named_first = position and not re.search(rf"\b{re.escape(thing.split()[-1])}", position[0], re.I)
-            return Conclusion(
-                position[0][0].upper() + position[0][1:] if position and named_first else last.text, [last]
-            )
-    return None
+    asked = _SEEN.fullmatch(question) or (
+        _IS.fullmatch(question) if tools.view.store.entities.models("object") else None
+    )
+    if not asked:
+        return None
+    thing = asked[2] or asked[3]
+    scenes = (yield Call("last_seen", thing)) or []
+    if asked.re is _IS:  # This may ask about anything, so only an object that was picked out will do.
+        scenes = [hit for hit in scenes if not tools.view.is_caption(hit)][:1]
+        scenes = [hit for hit in scenes if not _spoken_of_since(tools, thing, hit)]
+    if not scenes:
+        return None
+    last = scenes[0]
+    if asked[1].lower() == "when":
+        return Conclusion(f"{last.at:%A} {last.at.day} {last.at:%B %Y, %H:%M}", [last])
+    return Conclusion(last.text if tools.view.is_caption(last) else _position(last), [last])
+
+
+def _position(seen: Hit) -> str:
+    """From "A red cup is on the table", "On the table"."""
+    where = seen.text.partition(" is ")[2]
+    return seen.text if where == "in view." else where[0].upper() + where[1:]
 
 
 def _spoken_of_since(tools: Tools, thing: str, seen: Hit) -> bool:

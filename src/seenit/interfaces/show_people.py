@@ -7,16 +7,16 @@ from seenit.interfaces import show
 from seenit.results import Appearance, LikelyMerge, Person, Profile
 from seenit.times import clock
 
-# A list this short is not worth folding.
-FEW = 5
+# A list this short is not worth folding, and one with more nameless people than this is not worth reading.
+FEW, MOST_NAMELESS = 5, 20
 
 
 def listing(everyone: Sequence[Person], *, fold: bool = True) -> None:
     passing = [person for person in everyone if person.passing]
-    unmet = [person for person in everyone if not person.seconds]
-    room = max(0, FEW - (len(everyone) - len(passing)))
-    passing, unmet = (passing[room:], unmet[FEW:]) if fold else ([], [])
-    folded = {person.id for person in (*passing, *unmet)}
+    passing = passing[max(0, FEW - (len(everyone) - len(passing))) :]
+    nameless = [person for person in everyone if not (person.name or person.passing)][MOST_NAMELESS:]
+    unmet = [person for person in everyone if not person.seconds][FEW:]
+    folded = {person.id for person in (*passing, *nameless, *unmet) if fold}
     rows: list[list[show.Part]] = [
         [
             str(person.id),
@@ -31,9 +31,10 @@ def listing(everyone: Sequence[Person], *, fold: bool = True) -> None:
     ]
     show.grid(rows, ["id", "name", "faces", "voices", "seen in", "heard in"])
     if folded:
-        more = [show.counted(len(passing), "passer-by", "passers-by")] * bool(passing)
+        more = [f"{len(nameless):,} more with no name"] * bool(nameless)
+        more += [show.counted(len(passing), "passer-by", "passers-by")] * bool(passing)
         more += [f"{len(unmet):,} more only talked about"] * bool(unmet)
-        show.line((f"  and {' and '.join(more)}; --all lists everyone", "dim"))
+        show.line((f"  and {', '.join(more)}; --all lists everyone", "dim"))
 
 
 def proposals(merges: Sequence[LikelyMerge], everyone: Sequence[Person]) -> None:

@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from seenit.arrays import unit
 from seenit.config import Role
 from seenit.media.encode import to_picture, to_sound
 from seenit.memorize.job import Job
@@ -10,7 +9,7 @@ from seenit.memorize.writer import SIGHTING_KINDS, Writer
 from seenit.models.roles import Models
 from seenit.people.matching import Matcher, reconsider
 from seenit.people.ties import tie_clip
-from seenit.perceive import faces
+from seenit.perceive import faces, surroundings, voices
 from seenit.progress import Progress
 from seenit.store import Store
 
@@ -56,8 +55,10 @@ def _embed_sightings(store: Store, models: Models, progress: Progress, role: Rol
                 with models.running(role):
                     if kind == "face":
                         vector = faces.embed(models[role], to_picture(sample))
+                    elif kind == "voice":
+                        vector = voices.embed(models[role], to_sound(sample))
                     else:
-                        vector = unit(models[role].embed(to_sound(sample) if kind == "voice" else to_picture(sample)))
+                        vector = surroundings.embed(models[role], kind, to_picture(sample))
                 with store.writing():
                     store.sightings.set_vector(sighting_id, identity, vector)
             advance(1)

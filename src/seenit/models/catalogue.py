@@ -19,6 +19,8 @@ class Choice:
     converted: bool = False
     """Runs on CTranslate2, as int8."""
     weak: bool = False
+    recipe: str = ""
+    """Changes whenever the adapter makes other vectors from the same weights."""
 
 
 def _converted(model: str, adapter: str, revision: str, megabytes: int) -> Choice:
@@ -58,6 +60,7 @@ CHOICES: dict[Role, tuple[Choice, ...]] = {
             _WEIGHTS,
             378,
             weak=True,
+            recipe="loud-less-quiet",
         ),
     ),
     "face_finder": (

@@ -72,7 +72,8 @@ class VoiceEmbedder(Protocol):
     """The cosine from which two samples are taken for one person.
 
     A model may also have a `doubt`: how far under that two samples can still be one person. Other evidence then
-    decides within that range. The same goes for faces and views.
+    decides within that range. The same goes for faces and views. A method `trust(sound)`, up to 1, scales a
+    sample's cosines down.
     """
 
     def embed(self, sound: Sound, /) -> Floats: ...

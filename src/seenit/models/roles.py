@@ -193,7 +193,7 @@ class Models:
 
 def _serving(choice: Choice, folder: Path) -> Serving:
     single = choice.files[0] if len(choice.files) == 1 else ""
-    identity = f"{choice.model}@{(choice.revision or 'main')[:12]}/{single}".rstrip("/")
+    identity = f"{choice.model}@{(choice.revision or 'main')[:12]}/{single or choice.recipe}".rstrip("/")
     return Serving(choice.model, identity, choice, folder / single)
 
 

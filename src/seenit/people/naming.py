@@ -39,6 +39,8 @@ def elect(votes: Iterable[tuple[int, str, float, int | None]]) -> dict[int, Cand
         candidate = next((known for known in candidates[person] if fits(known.name, name)), None)
         if candidate is None:
             candidates[person].append(candidate := Candidate(name))
+        if event is None and weight and words(name) != words(candidate.name):
+            candidate.name = name  # A speaker tag is the user's own spelling.
         candidate.votes.append((event, weight))
     ranked = sorted(((p, c) for p, known in candidates.items() for c in known), key=lambda pair: -pair[1].weight())
     elected: dict[int, Candidate] = {}

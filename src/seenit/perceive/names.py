@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from seenit.models.protocols import NameFinder
@@ -14,7 +15,8 @@ MOST_LINES_A_CAPTION = 6
 MOST_CHARACTERS = 2000
 
 _CAPTION = re.compile(r"[^\W\d_][\w.'’-]*(?: [^\W\d_][\w.'’-]*){1,3}")
-_CAPITALIZED = re.compile(r"\b(?!I\b)[^\W\d_a-z]")
+_CAPITALIZED = re.compile(r"\b[A-ZÀ-ÞĀ-ž][^\W\d_]+")
+_NAMED_OUTRIGHT = re.compile(r"\bname(?:['’]s| is),? $", re.I)
 _TITLE = r"(?:(?:mr|mrs|ms|miss|dr|doctor|prof|professor)\.? )?"
 _GREETING = r"(?:hi|hello|hey|good (?:morning|afternoon|evening|night)|morning|bye|goodbye|welcome|thanks|thank you)"
 _OPENING = r"(?:^|[.!?] )(?:(?:and|so|well|oh|okay|ok|now|yes|yeah|no),? )*"
@@ -42,14 +44,26 @@ _USES = [
             r",(?! (?:who|whose|my|our|the|an?) )[^.!]*(?:\?|\b(?:you|your|please)\b)|\?",
         ),
         ("addressed", ", ", r"\?"),
+        ("addressed", _OPENING, r", (?!(?:who|whose|my|our|his|her|the|an?|and|or|I|it|that) )(?-i:[a-z])"),
         ("answered", rf"\b{_GREETING},? |, ", r"\s*(?:[.!…]|$)"),
         ("answered", rf"\b{_GREETING},? ", _STOP),
     )
 ]
 # "Ann, Bo, Cy" is a list, and "my sister, Ann" an aside. Neither is said to anyone.
 _NOT_SAID_TO = re.compile(r"(?:\b(?:[Mm]y|[Oo]ur|[Hh]is|[Hh]er|[Tt]heir) (?:[a-z-]+ )?[a-z-]+|[a-z,] [A-Z]\w+), $")
-_RELATION_BEFORE = re.compile(r"\b[Mm]y ((?:[a-z-]+ )?[a-z-]+),? $")
-_RELATION_AFTER = re.compile(r"(?: is|,) my ((?:[a-z-]+ )??[a-z-]+)(?:[.,!]|$| and )")
+_RELATIONS = (
+    r"(?:(?:big|little|older|younger|best|old|new|twin|ex|step|half)[ -]?)?"
+    r"(?:(?:grand)?(?:mother|father|son|daughter|ma|pa)|mum|mom|dad|brother|sister|wife|husband|partner|fianc\w+|aunt"
+    r"|uncle|cousin|niece|nephew|(?:boy|girl)?friend|neighbou?r|(?:room|flat|class|team)mate|colleague|co-?worker|boss"
+    r"|manager|assistant|teacher|student|doctor|dentist|coach|landlord|dog|cat)(?:-in-law)?"
+)
+_RELATION_BEFORE = re.compile(rf"\b[Mm]y ({_RELATIONS})(?:,| is|['’]s name is)? $")
+_RELATION_AFTER = re.compile(rf"(?: is|['’]s|,) my ({_RELATIONS})\b(?!['’])")
+# The model takes these for names, and they stand where a name would.
+_EXCLAMATION = re.compile(f"{_GREETING}|y[ue]p|yay|o+h+|wh?oah?|(?:ha)+|h?m+|gosh|god|jesus|christ", re.I)
+_EXCLAIMED = re.compile(f"(?:{_EXCLAMATION.pattern}) ", re.I)
+_SENTENCE = re.compile(r".+?(?:[!?…]|(?<=[a-z]{3})\.(?= )|$)", re.S)
+_NAME = re.compile(r"[^\W\d_](?:[\w '’-]|(?<=\b[A-Z])\.)*")
 
 
 def with_names(model: Callable[[], NameFinder], event: Event) -> Event:
@@ -63,17 +77,49 @@ def with_names(model: Callable[[], NameFinder], event: Event) -> Event:
 
 def _spoken(model: Callable[[], NameFinder], text: str) -> Iterator[dict[str, Any]]:
     seen = set()
-    for start, end in model().find(text) if _CAPITALIZED.search(text) else ():
-        end = start + len(re.sub(r"['’]s?$", "", text[start:end]))
+    for start, end, in_context in _candidates(model, text):
         before, name, after = text[:start], text[start:end], text[end:]
-        if len(name) < 2 or name.islower() or name.casefold() in seen:
-            continue
-        seen.add(name.casefold())
         use = next((use for use, left, right in _USES if left.search(before[-80:]) and right.match(after)), "about")
         if _REPORTED.search(before) or (use in ("addressed", "answered") and _NOT_SAID_TO.search(before)):
             use = "about"
-        relation = _RELATION_BEFORE.search(before) or _RELATION_AFTER.match(after)
-        yield {"name": name, "use": use} | ({"relation": relation[1]} if relation else {})
+        if name.casefold() not in seen and (in_context or use in ("own", "calling", "introduced")):
+            seen.add(name.casefold())
+            relation = _RELATION_BEFORE.search(before) or _RELATION_AFTER.match(after)
+            yield {"name": name, "use": use} | ({"relation": relation[1]} if relation else {})
+
+
+def _candidates(model: Callable[[], NameFinder], text: str) -> Iterator[tuple[int, int, bool]]:
+    """Where each name may be, and whether the model took it for one in this text.
+
+    The model goes too much by the words around: it finds a person in "I'm Texas" and none in "This is Ann in Leeds".
+    So each word is also tried in a plain sentence, once for all, which spares most lines the model altogether.
+    """
+    words = [
+        word.span()
+        for word in _CAPITALIZED.finditer(text)
+        if _NAMED_OUTRIGHT.search(text[max(0, word.start() - 20) : word.start()])
+        or (not _EXCLAMATION.fullmatch(word[0]) and _people_in(model().find, f"{word[0]} is late."))
+    ]
+    spans = [
+        name.span()
+        for sentence in _SENTENCE.finditer(text)
+        if any(sentence.start() <= first < sentence.end() for first, _ in words)
+        for start, end in _people_in(model().find, sentence[0])
+        for name in _NAME.finditer(text, sentence.start() + start, sentence.start() + end)
+    ]
+    for start, end in spans:
+        start = greeting.end() if (greeting := _EXCLAIMED.match(text, start, end)) else start
+        end = start + len(re.sub(r"['’]s?$", "", text[start:end]))
+        if any(start <= first < end for first, _ in words):
+            yield start, end, True
+    for first, last in words:
+        if not any(start <= first < end for start, end in spans):
+            yield first, last, False
+
+
+@lru_cache(50_000)
+def _people_in(find: Callable[[str], list[tuple[int, int]]], text: str) -> list[tuple[int, int]]:
+    return find(text)
 
 
 def _captions(model: Callable[[], NameFinder], lines: Sequence[Sequence[Any]]) -> list[dict[str, Any]]:

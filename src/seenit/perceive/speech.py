@@ -30,7 +30,7 @@ CHANGE_AT_A_BREAK, CHANGE_ELSEWHERE = 0.25, 0.7
 BREAK_SECONDS = 0.25
 
 _SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’)]*$")
-_ABBREVIATION = re.compile(r"\s*[A-Z][a-z]{0,2}\.")
+_ABBREVIATION = re.compile(r"\s*(?!I\.)[A-Z][a-z]{0,2}\.")
 
 
 def transcribe(

@@ -6,20 +6,22 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from seenit.arrays import Picture, unit
+from seenit.arrays import Floats, Picture, unit
 from seenit.media.clips import Clip, Frame
 from seenit.media.encode import to_jpeg
 from seenit.models.protocols import VIEW_SIDE, ThingFinder, ViewEmbedder
 from seenit.observations import Event, Sighting
 from seenit.perceive.scenes import kept
 from seenit.perceive.shots import changed_share, is_blank, views
-from seenit.perceive.things import placed
+from seenit.perceive.things import colour_shares, placed
 
 SECONDS_PER_LOOK = 6
 # A briefer shot is a glimpse, which shows no place and no object well.
 LEAST_SECONDS = 1.5
 # A mug put down in a still room changes about this share of the picture.
 NOTICED_SHARE = 0.002
+# A model sees a red mug and a blue one as much alike, so colour makes up this share of an object's vector.
+COLOUR_SHARE = 0.35
 
 
 class Surroundings:
@@ -67,4 +69,11 @@ class Surroundings:
 
 def sighting(model: ViewEmbedder, kind: str, picture: Picture, time: float) -> Sighting:
     square = np.asarray(cv2.resize(picture, (VIEW_SIDE, VIEW_SIDE), interpolation=cv2.INTER_AREA), np.uint8)
-    return Sighting(kind, time, time, unit(model.embed(square)), clear=True, sample=to_jpeg(square))
+    return Sighting(kind, time, time, embed(model, kind, square), clear=True, sample=to_jpeg(square))
+
+
+def embed(model: ViewEmbedder, kind: str, square: Picture) -> Floats:
+    vector = unit(model.embed(square))
+    if kind == "place":
+        return vector
+    return np.r_[vector * (1 - COLOUR_SHARE) ** 0.5, (colour_shares(square) * COLOUR_SHARE) ** 0.5].astype(np.float32)

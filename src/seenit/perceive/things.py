@@ -14,6 +14,7 @@ SURFACES = {"dining table": "table", "desk": "desk", "bed": "bed", "couch": "cou
 LANDMARKS = {"sink", "oven", "microwave", "refrigerator", "toilet", "tv", "potted plant", "door", "window"}
 UNREMARKABLE = {"person", "tie", "traffic light", "street sign", "stop sign", "fire hydrant", "parking meter"}
 MOST_THINGS = 6
+MAIN_COLOUR_SHARE = 0.4
 # As a share of the picture's longer side. Anything smaller has too few pixels to be known again.
 SMALLEST_THING = 0.04
 
@@ -38,19 +39,22 @@ class Placed:
 def placed(picture: Picture, things: Sequence[Thing]) -> list[Placed]:
     """One of each name: a shelf of books is one book."""
     found: dict[str, Placed] = {}
-    for thing in things:
+    for index, thing in enumerate(things):
         left, top, width, height = thing.box.clip(0).round().astype(int)
         crop = picture[top : top + height, left : left + width]
         fixed = thing.label in {*SURFACES, *LANDMARKS, *UNREMARKABLE}
-        if not fixed and crop.size and max(width, height) >= SMALLEST_THING * max(picture.shape):
-            colour = _colour(crop)
+        middle = thing.box[:2] + thing.box[2:] / 2
+        found_twice = any(other.label == thing.label and not _gap(middle, other.box) for other in things[:index])
+        if not (fixed or found_twice) and crop.size and max(width, height) >= SMALLEST_THING * max(picture.shape):
+            shares = colour_shares(crop)
+            colour = _COLOURS[shares.argmax()] if shares.max() > MAIN_COLOUR_SHARE else None
             name = thing.label if colour in (None, thing.label) else f"{colour} {thing.label}"
             found.setdefault(name, Placed(name, _where(thing, things), crop))
     return list(found.values())[:MOST_THINGS]
 
 
-def _colour(crop: Picture) -> str | None:
-    """The commonest colour, if there is one. Shine and shadow look white and black, so a hue counts for more."""
+def colour_shares(crop: Picture) -> np.ndarray:
+    """How much there is of each colour. Shine and shadow look white and black, so a hue counts for more."""
     hue, saturation, value = cv2.split(
         cv2.cvtColor(cv2.resize(crop, (32, 32)).astype(np.float32) / 255, cv2.COLOR_RGB2HSV)
     )
@@ -60,8 +64,8 @@ def _colour(crop: Picture) -> str | None:
     names[pale] = np.where(value[pale] > 0.7, _COLOURS.index("white"), _COLOURS.index("grey"))
     names[value < 0.2] = _COLOURS.index("black")
     middle = np.outer(np.hanning(32), np.hanning(32)) ** 0.5  # The corners of a box are background.
-    shares = np.bincount(names.ravel(), (middle * np.where(names < len(_HUES), 1.5, 1)).ravel())
-    return _COLOURS[shares.argmax()] if shares.max() > 0.4 * shares.sum() else None
+    shares = np.bincount(names.ravel(), (middle * np.where(names < len(_HUES), 1.5, 1)).ravel(), len(_COLOURS))
+    return shares / shares.sum()
 
 
 def _where(thing: Thing, things: Sequence[Thing]) -> str:
@@ -75,5 +79,5 @@ def _where(thing: Thing, things: Sequence[Thing]) -> str:
     return f"by the {SURFACES.get(nearest.label, nearest.label)}" if nearest else ""
 
 
-def _gap(point: Floats, box: Floats) -> float:
+def _gap(point: np.ndarray, box: Floats) -> float:
     return float(np.linalg.norm(point - point.clip(box[:2], box[:2] + box[2:])))

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from seenit.arrays import SAMPLE_RATE, Sound, unit
+from seenit.arrays import SAMPLE_RATE, Floats, Sound, unit
 from seenit.likeness import Scale, agglomerate
 from seenit.media.encode import to_opus
 from seenit.models.protocols import Segmenter, VoiceEmbedder
@@ -20,7 +20,8 @@ SHORTEST_VOICEPRINT_SECONDS = 0.3
 # Two samples of one voice that are this long score half of what two long ones do.
 HALF_CERTAIN_SECONDS = 1.35
 CLEAR_TURN_SECONDS = 1.0
-LONGEST_PAUSE_SECONDS = 1.0
+# A turn goes on over a pause this long, or over the shorter one where no voiceprint shows that the voice is the same.
+LONGEST_PAUSE_SECONDS, UNCHECKED_PAUSE_SECONDS = 1.0, 0.5
 SAMPLE_SECONDS = 10
 # Leniency between pieces of one clip: for short ones, within a thread, and for a group with few seconds to go on.
 SHORT_LENIENCY, THREAD_LENIENCY, SMALL_GROUP_LENIENCY = 1.5, 0.2, 0.6
@@ -46,12 +47,19 @@ def turns(
     pieces = list(_pieces(threads, np.log(steps.std(axis=1) + 1e-5)))
     if not pieces:
         return []
-    if scale.doubt:  # A model with no measured doubt cannot be trusted on so little speech.
+    if scale.doubt:
         _sort_by_voice(pieces, model, scale, steps)
+    else:  # A model with no measured doubt cannot be trusted on so little speech.
+        _part_at_pauses(pieces)
     heard = np.zeros(len(steps), bool)
     for start, end in speaking:
         heard[round(start * STEPS_PER_SECOND) : round(end * STEPS_PER_SECOND)] = True
     return [_sighting(turn, model, steps, heard, offset) for turn in _joined(pieces)]
+
+
+def embed(model: VoiceEmbedder, sound: Sound) -> Floats:
+    """As long as the model trusts it to be, so that its cosines fall with the trust."""
+    return unit(model.embed(sound)) * (model.trust(sound) if hasattr(model, "trust") else 1)
 
 
 def certainty(seconds: float) -> float:
@@ -102,6 +110,17 @@ def _sort_by_voice(pieces: list[_Stretch], model: VoiceEmbedder, scale: Scale, s
         piece.owner = speakers[id(piece)]
 
 
+def _part_at_pauses(pieces: list[_Stretch]) -> None:
+    threads = [piece.owner for piece in pieces]
+    for number, piece in enumerate(pieces):
+        before = pieces[number - 1]
+        goes_on = (
+            threads[number - 1] == threads[number]
+            and 0 <= piece.first - before.last < UNCHECKED_PAUSE_SECONDS * STEPS_PER_SECOND
+        )
+        piece.owner = before.owner if goes_on else number
+
+
 def _is_audible(stretch: _Stretch) -> bool:
     return len(stretch.alone) >= SHORTEST_VOICEPRINT_SECONDS * STEPS_PER_SECOND
 
@@ -127,7 +146,7 @@ def _sighting(turn: _Stretch, model: VoiceEmbedder, steps: Sound, heard: np.ndar
         "voice",
         offset + turn.first / STEPS_PER_SECOND,
         offset + turn.last / STEPS_PER_SECOND,
-        unit(model.embed(sample)),
+        embed(model, sample),
         # What the activity detector does not also take for speech is faint, or laughter, or song.
         clear=bool(heard[turn.alone].sum() >= CLEAR_TURN_SECONDS * STEPS_PER_SECOND),
         sample=to_opus(sample),

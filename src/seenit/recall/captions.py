@@ -27,7 +27,7 @@ def with_names(caption: str, names: Sequence[str | None]) -> str:
         return caption
     rest = caption[subject.end() :]
     if looks := _LOOKS.match(rest):
-        rest = f", {looks[1]}{',' * (len(rest) > looks.end() + 1)}{rest[looks.end() :]}"
+        rest = f", {looks[1].rstrip(',')}{',' * (len(rest) > looks.end() + 1)}{rest[looks.end() :]}"
     return caption[: subject.start()] + " and ".join(filter(None, names)) + rest
 
 

@@ -1,5 +1,6 @@
 """Questions about places and objects: where a thing was last seen, and what happened somewhere."""
 
+import re
 from dataclasses import replace
 
 from seenit.recall.captions import place_in
@@ -9,9 +10,33 @@ from seenit.results import Hit
 from seenit.words import colours_agree, terms
 
 CANDIDATES = 60
-# The reranker's log-odds from which two nouns are one kind of thing.
-LEAST_LIKENESS = -4.0
-EVENTS_OF_A_PLACE = 8
+LATEST, EVENTS_OF_A_PLACE = 3, 8
+SAME_MOMENT_SECONDS = 8
+# What else people call the things that COCO's classes name. Neither text model tells these from mere associations:
+# both put "keys" nearer to "keyboard" than "mug" to "cup".
+EVERYDAY_NAMES = {
+    "airplane": "plane aeroplane",
+    "backpack": "bag rucksack",
+    "bicycle": "bike",
+    "book": "novel notebook",
+    "bottle": "flask",
+    "bowl": "dish",
+    "cat": "kitten",
+    "cell phone": "phone mobile smartphone cellphone",
+    "cup": "mug teacup glass",
+    "dog": "puppy",
+    "donut": "doughnut",
+    "hair drier": "hairdryer dryer",
+    "handbag": "bag purse",
+    "laptop": "computer",
+    "motorcycle": "motorbike bike",
+    "remote": "control controller",
+    "sports ball": "ball football basketball",
+    "suitcase": "bag luggage case",
+    "teddy bear": "teddy",
+    "tennis racket": "racquet",
+    "truck": "lorry van",
+}
 
 
 class Surroundings:
@@ -20,26 +45,27 @@ class Surroundings:
 
     def last_seen(self, thing: str) -> list[Hit]:
         """The latest scenes that show it, under whatever name the same object was given there."""
-        found = self._searcher.search_node(self._view, thing, CANDIDATES)
-        scenes = self._store.memories.get(hit.id for hit in found if hit.sense == "scene")
-        noun = "".join(terms(thing)[-1:]).removesuffix("s")
-        kinds = sorted({scene.extra["thing"].split()[-1] for scene in scenes if "thing" in scene.extra})
-        odds = self._searcher.relevance(noun, kinds)
-        alike = {noun, *(kind for kind, chance in zip(kinds, odds, strict=True) if chance >= LEAST_LIKENESS)}
-        showing = [
-            scene
-            for scene in scenes
-            if colours_agree(thing, scene.extra.get("thing", scene.text))
-            and any(
-                term.removesuffix("s") in alike or term in alike for term in terms(scene.extra.get("thing", scene.text))
-            )
-        ]
-        mentions = self._store.sightings.mentioned(scene.id for scene in showing)
+        scope, memories = self._view.scope, self._store.memories
+        if not (labels := _labels(thing)):
+            return []
+        picked = [m for m in memories.showing(labels, scope, 10 * CANDIDATES) if colours_agree(thing, m.extra["thing"])]
+        mentions = self._store.sightings.mentioned(scene.id for scene in picked)
         objects = frozenset(m.entity for m in mentions if m.role == "object" and m.entity)
-        again = self._store.memories.events(replace(self._view.scope, entities=objects), latest=CANDIDATES)
-        showing += [scene for scene in again if colours_agree(thing, scene.extra["thing"])]
-        latest = sorted({scene.id: scene for scene in showing}.values(), key=lambda s: (s.at, "thing" in s.extra, s.id))
-        return self._view.hits(latest[::-1][:3])
+        picked += memories.events(replace(scope, entities=objects), latest=LATEST) if scope.entities is None else []
+        found = self._searcher.search_node(self._view, thing, CANDIDATES)
+        shown = re.compile(rf"\b(?:{'|'.join(map(re.escape, labels))})s?\b", re.IGNORECASE)
+        # A caption's colour counts only just before the noun: it also says what people wear.
+        captions = [
+            hit.id
+            for hit in found
+            if self._view.is_caption(hit)
+            and (noun := shown.search(hit.text))
+            and colours_agree(thing, " ".join(hit.text[: noun.start()].split()[-3:]))
+        ]
+        scenes = {scene.id: scene for scene in (*picked, *memories.get(captions))}.values()
+        # Of what was seen at much the same time, an object that was picked out says best where it is.
+        latest = sorted(scenes, key=lambda scene: -scene.at - SAME_MOMENT_SECONDS * ("thing" in scene.extra))
+        return self._view.hits(latest[:LATEST])
 
     def in_place(self, name: str) -> list[Hit]:
         """The latest events in a kind of place, such as "kitchen". With none named, in the place last seen."""
@@ -57,3 +83,10 @@ class Surroundings:
         ]
         happenings = [event for event in events if "thing" not in event.extra] or events
         return self._view.hits(happenings[-EVENTS_OF_A_PLACE:])
+
+
+def _labels(thing: str) -> list[str]:
+    """The noun that names a thing, and the classes that it may have been seen as."""
+    noun = "".join(terms(thing)[-1:])
+    forms = {noun, noun.removesuffix("s")} - {""}
+    return [*sorted(forms), *(label for label, names in EVERYDAY_NAMES.items() if forms & set(names.split()))]

@@ -70,6 +70,9 @@ class View:
             return f"The screen shows: {', '.join(lines)}."
         return hit.text
 
+    def is_caption(self, hit: Hit) -> bool:
+        return hit.id in self._captions
+
     def place_name(self, place: int | None) -> str | None:
         """The kind of place that most of its captions speak of."""
         if place and place not in self._place_names:

@@ -78,7 +78,9 @@ class Entities:
             "sightings ON id = sighting_id AND NOT clear": RECENT_POOR,
             "anchors USING (sighting_id) WHERE 1": RECENT,
         }
-        return [found for table, most in limits.items() for found in self._db.column(latest.format(table), entity_id, most)]
+        return [
+            found for table, most in limits.items() for found in self._db.column(latest.format(table), entity_id, most)
+        ]
 
     def means(self, kind: str, model: str) -> tuple[list[int], Floats]:
         sql = "SELECT id, mean FROM entities WHERE kind = ? AND model = ? AND mean NOT NULL ORDER BY id"

@@ -118,6 +118,11 @@ class Memories:
     def events(self, scope: Scope, *, latest: int = -1, sense: str | None = None) -> list[StoredMemory]:
         return self._where(scope, "sense = coalesce(?, sense)", sense, latest=latest)
 
+    def showing(self, labels: Iterable[str], scope: Scope, latest: int) -> list[StoredMemory]:
+        """Events that tell of an object whose name ends in one of these."""
+        named = "EXISTS (SELECT 1 FROM json_each(?) WHERE ' ' || json_extract(extra, '$.thing') LIKE '% ' || value)"
+        return self._where(scope, f"sense = 'scene' AND {named}", listed(labels), latest=latest)
+
     def facts(self, scope: Scope) -> list[StoredMemory]:
         return self._where(scope, "memories.kind = 'semantic'")
 
