@@ -79,12 +79,8 @@ def _main_face(models: Models, tracks: list[Sighting], path: Path) -> list[Sight
     times = [{pose.time for pose in track.extra["poses"]} for track in tracks]
     apart = np.array([[not one.isdisjoint(other) for other in times] for one in times])
     faces = [[tracks[i] for i in members] for members in group(unstored(tracks), apart, models.scale("faces"))]
-
-    def prominence(own: list[Sighting]) -> float:
-        return sum(pose.size for track in own for pose in track.extra["poses"])
-
-    first, *others = sorted(faces, key=prominence, reverse=True)
-    if others and prominence(first) < LEADING_RATIO * prominence(others[0]):
+    first, *others = sorted(faces, key=probe.prominence, reverse=True)
+    if others and probe.prominence(first) < LEADING_RATIO * probe.prominence(others[0]):
         raise InputError(f"{path}: it shows {len(faces)} people; crop or cut it to the one who is meant")
     return first
 

@@ -42,3 +42,8 @@ def speakers(turns: list[Sighting]) -> list[list[Sighting]]:
 
 def seconds(own: list[Sighting]) -> float:
     return sum(sighting.end - sighting.start for sighting in own)
+
+
+def prominence(tracks: list[Sighting]) -> float:
+    """Whoever a picture is of is large, near its middle, and there for long."""
+    return sum(pose.size * (1 - 1.5 * abs(pose.x - 0.5)) for track in tracks for pose in track.extra["poses"])

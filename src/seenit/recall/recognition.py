@@ -18,7 +18,7 @@ def recognize(store: Store, models: Models, image: Path | None, audio: Path | No
         clip = probe.first_clip(image, with_frames=True)
         if not clip.frames:
             raise InputError(f"{image}: it has no picture")
-        faces = sorted(probe.sightings(models, clip, "faces"), key=lambda face: -face.extra["poses"][0].size)
+        faces = sorted(probe.sightings(models, clip, "faces"), key=lambda face: -probe.prominence([face]))
         strangers += [("face", "faces", [face]) for face in faces]
         if not any(face.clear for face in faces) and store.entities.models("place"):
             picture = clip.frames[len(clip.frames) // 2].picture()
