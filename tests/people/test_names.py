@@ -97,6 +97,12 @@ def test_a_reply_is_found_across_the_cut_between_two_clips(memory):
     assert talk(memory, *["A: Well."] * 15, "A: Nora, are you ready?", "B: Yes.") == {"B": "Nora"}
 
 
+def test_a_vote_across_a_cut_counts_once_however_often_the_clips_are_tied(memory):
+    lines = [("A", "Well.")] * 15 + [("A", "Thanks, Nora."), ("B", "I repair old clocks.")]
+    memory.remember({"speaker": who, "text": text, "source": "talk"} for who, text in lines)
+    assert [weight for _, weight in memory._today().elected[memory.profile("Nora").person.id].votes if weight] == [0.7]
+
+
 def test_each_caption_of_a_video_call_names_the_face_over_it(configure, tmp_path):
     with Memory(config=configure(screen='model = "tests.scripted:TwoTiles"')) as memory:
         memory.watch(film(tmp_path / "call.mp4", (BEN_CLOCKS, "red silent captioned, green captioned")))

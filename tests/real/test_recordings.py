@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import skimage.data
 
+from seenit import Memory
 from seenit.arrays import SAMPLE_RATE
 from seenit.media.encode import to_jpeg, write_video
 
@@ -116,6 +117,14 @@ def test_two_callers_are_told_apart_and_named(real, data):
         for word in ("Yankee", "also")
     }
     assert (sorted(names.values()), said) == (["Diane", "Sheila"], {"Yankee": {"Sheila"}, "also": {"Diane"}})
+
+
+def test_without_the_model_for_turns_two_callers_are_still_two(stand_ins, data, tmp_path):
+    config = tmp_path / "seenit.toml"
+    config.write_text(stand_ins.read_text() + '[models.turns]\nmodel = "faster_whisper"\n')
+    with Memory(config=config) as memory:
+        memory.watch(data / "voices/pyannote-sample/sample.wav", senses="voices")
+        assert len(memory.people()) == 2
 
 
 def test_someone_enrolled_is_recognized_in_other_files_and_a_stranger_is_not(real, data):

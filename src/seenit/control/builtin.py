@@ -82,7 +82,11 @@ class BuiltinPolicy:
         for chance, hit in sorted(zip(odds, hits, strict=True), key=lambda pair: -pair[0]):
             if chance < LEAST_LIKENESS or hit.sense not in ("scene", "screen"):
                 break
-            if hit.people and colours_agree(description, hit.text):
+            if (
+                hit.people
+                and (hit.sense == "screen" or self._tools.view.is_caption(hit))
+                and colours_agree(description, hit.text)
+            ):
                 return self._roster.label(hit.people[0]), [hit]
         clause = description.partition(" who ")[2] or f"is {description}"
         who = self._reading.answer(f"Who {clause}?", hits)

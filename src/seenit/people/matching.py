@@ -46,7 +46,7 @@ class Matcher:
         store.entities.set_scale(self.model, self._scale.threshold, self._scale.doubt)
         if not (fresh := self._samples(s.id for s in store.sightings.in_clip(clip_id) if s.kind == self._kind)):
             return
-        near = self._near([sample.vector for sample in fresh.values()])
+        near = self._near([sample.vector for sample in fresh.values()], {sample.entity for sample in fresh.values()})
         pool = self._members(near) | self._strays(fresh) | fresh
         ids = sorted(pool)
         groups = [[ids[i] for i in members] for members in group([pool[i] for i in ids], self._apart(ids), self._scale)]
@@ -81,13 +81,14 @@ class Matcher:
     def _members(self, entities: Iterable[int]) -> dict[int, Sample]:
         return self._samples(sighting for entity in entities for sighting in self._store.entities.recent(entity))
 
-    def _near(self, vectors: Sequence[Floats]) -> dict[int, Floats]:
+    def _near(self, vectors: Sequence[Floats], also: Collection[int | None] = ()) -> dict[int, Floats]:
         """Entities and their means. A mean is unscaled, so it gives the mean cosine with its sightings."""
         ids, means = self._store.entities.means(self._kind, self.model)
         if not ids:
             return {}
         margins = self._scale.margins(np.array(vectors) @ means.T, NEAR_LENIENCY)
-        return {ids[i]: means[i] for row in margins for i in np.argsort(-row)[:NEAREST] if row[i] >= 0}
+        rows = [i for row in margins for i in np.argsort(-row)[:NEAREST] if row[i] >= 0]
+        return {ids[i]: means[i] for i in (*rows, *(ids.index(entity) for entity in also if entity and entity in ids))}
 
     def _strays(self, fresh: Mapping[int, Sample]) -> dict[int, Sample]:
         clear = np.array([sample.vector for sample in fresh.values() if sample.clear])

@@ -32,7 +32,7 @@ class _Line(NamedTuple):
 
 
 def vote_names(store: Store, clip_id: int) -> None:
-    """A reply may lie across a cut, so the clips on either side vote again too."""
+    """A reply may lie across a cut, so the clips on either side are read too."""
     clips = store.sources.clips_around(clip_id)
     memories = [memory for clip in clips for memory in store.memories.in_clip(clip) if memory.sense]
     sightings = {s.id: s for clip in clips for s in store.sightings.in_clip(clip)}
@@ -65,11 +65,9 @@ def _spoken_votes(lines: Sequence[_Line], index: int) -> Iterator[tuple[StoredSi
         # "Thanks, Nora" in the middle of a turn is as likely to hand over as to reply.
         opens_turn = index == 0 or not _same(lines[index - 1].speaker, speaker)
         use = "addressed" if named["use"] == "answered" and not (before and opens_turn) else named["use"]
-        weights: dict[int, tuple[StoredSighting, float]] = {}
         for subject, weight in zip((speaker, before, after), WEIGHTS[use], strict=True):
             if subject and weight:
-                weights[subject.id] = subject, weight
-        yield from ((subject, named["name"], weight) for subject, weight in weights.values())
+                yield subject, named["name"], weight
 
 
 def _other(lines: Sequence[_Line]) -> StoredSighting | None:

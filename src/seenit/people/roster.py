@@ -9,6 +9,7 @@ from functools import cached_property
 from seenit.errors import UsageError
 from seenit.people import naming
 from seenit.people.linking import RULES, Method, links
+from seenit.people.namesakes import Bearer, join_namesakes
 from seenit.people.unions import Unions
 from seenit.results import Person
 from seenit.store import Store
@@ -102,7 +103,8 @@ class Roster:
             raise UsageError(f"{who!r} could be any of {choices}; give the id")
         return min(people)
 
-    def named_in(self, text: str) -> set[int]:
+    def named_in(self, text: str, *, unmet: bool = False) -> set[int]:
+        """With `unmet`, those who were only talked about count too."""
         words = re.findall(r"\w+", text)
         found: set[int] = set()
         position = 0
@@ -115,7 +117,7 @@ class Roster:
                     found |= people
                     break
             position += length
-        return found
+        return {person for person in found if unmet or self.kinds[person] != "mention"}
 
     def _follow_corrections(self) -> None:
         """The newest first, since an older one yields wherever two disagree."""
@@ -153,40 +155,19 @@ class Roster:
         self._names |= {person: each.name for person, each in self.given.items() if each.name and person in self._rows}
 
     def _join_by_name(self) -> None:
-        """A name with no face or voice is whoever else bears it, if just one does: in its source, or else anywhere."""
-        bearers: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
         spelled = {entity: name for entity, name, _, event in self._name_votes if event is None}
-        kinds = {person: {self.kinds[entity] for entity in entities} for person, entities in self._entities.items()}
-
-        def bear(person: int, name: str) -> None:
-            parts = naming.words(name)
-            for key in (parts, parts[:1], parts[-1:]):
-                bearers[key][person] = name
-
-        def sources(people: Iterable[int]) -> set[str]:
-            return {row.source for person in people for row in self._rows[person]}
-
-        bodiless = [p for p in self._names if kinds[p].isdisjoint(("face", "voice")) and p not in self.given]
-        for person in self._names.keys() - set(bodiless):
-            for name in (self._names[person], *(spelled[e] for e in self._entities[person] if e in spelled)):
-                bear(person, name)
-        for person in sorted(bodiless, key=lambda p: ("tag" not in kinds[p], -len(naming.words(self._names[p])), p)):
-            name = self._names[person]
-            found = {
-                other
-                for other, borne in bearers[naming.words(name)].items()
-                if self.unions.can_unite(person, other)
-                and (
-                    "tag" not in kinds[person]
-                    or (naming.words(borne) == naming.words(name) and "tag" not in kinds[other])
-                )
-            }
-            unmet = {other for other in found if kinds[other] == {"mention"}}
-            here = {other for other in found - unmet if not sources([other]).isdisjoint(sources([person]))}
-            if match := next((each for each in (here, found - unmet, unmet) if len(each) == 1), None):
-                self.unions.unite(person, *match)
-            else:
-                bear(person, name)
+        bearers = [
+            Bearer(
+                person,
+                [self._names[person], *(spelled[entity] for entity in entities if entity in spelled)],
+                {self.kinds[entity] for entity in entities},
+                {row.source for row in self._rows[person]},
+                fixed=person in self.given,
+            )
+            for person, entities in self._entities.items()
+            if person in self._names
+        ]
+        join_namesakes(bearers, self.unions)
 
     @cached_property
     def _aliases(self) -> dict[str, set[int]]:

@@ -92,7 +92,7 @@ class Searcher:
             for lender, neighbour in memories.neighbours(top):
                 lent[neighbour] = max(lent[neighbour], top[lender])
             scores += NEIGHBOUR_SHARE * np.maximum(0, _spread(ids, list(lent.items())) - np.maximum(scores, 0))
-            if named := view.roster.named_in(query):
+            if named := view.roster.named_in(query, unmet=True):
                 scores += PERSON_BONUS * self._about(view, index, named)[seen]
             best = {int(ids[place]): float(scores[place]) for place in np.argsort(-scores, kind="stable")[:count]}
             return view.hits(sorted(memories.get(best), key=lambda memory: -best[memory.id]), best)

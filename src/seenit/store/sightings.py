@@ -151,9 +151,7 @@ class Sightings:
                 )
 
     def vote_name(self, memory_id: int, sighting_id: int, name: str, weight: float, at: float) -> None:
-        sql = (
-            "INSERT INTO name_votes VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET weight = weight + excluded.weight"
-        )
+        sql = "INSERT OR IGNORE INTO name_votes VALUES (?, ?, ?, ?, ?)"
         self._db.run(sql, memory_id, sighting_id, name, weight, at)
 
     def speakers(self, memory_ids: Iterable[int]) -> dict[int, int]:
