@@ -179,7 +179,7 @@ class Memory:
         """Make two people of one: at the weakest joint, or by setting apart a `source`, or the `voice`."""
         with self._store.writing():
             sources = View(self._store, self._today(), Filters(source=source)).scope.sources
-            corrections.split(self._store, self._today(), person, sources, voice)
+            corrections.split(self._store, self._today(), person, str(source), sources, voice)
             return self._corrected()
 
     def add(self, name: str, file: StrPath) -> Correction:
@@ -220,7 +220,8 @@ class Memory:
         roster = self._today()
         correction = undone or roster.corrections[0]
         people = roster.people_of(part.entity for part in correction.parts)
-        return Correction(correction.action, correction.summary, [roster.person(person) for person in people])
+        summary = f"Undone: {correction.summary}" if undone else correction.summary
+        return Correction("undo" if undone else correction.action, summary, list(map(roster.person, people)))
 
     def _recognize(self, image: StrPath | None, audio: StrPath | None) -> list[int]:
         from seenit.recall.recognition import recognize
@@ -232,7 +233,7 @@ class Memory:
             [file and (file, file.is_file() and file.stat().st_mtime_ns) for file in files],
         )
         if self._recognized is None or self._recognized[0] != key:
-            self._recognized = key, recognize(self._store, self._models, *files)
+            self._recognized = key, recognize(self._store, self._models, self._progress, *files)
         return self._recognized[1]
 
     @cached_property

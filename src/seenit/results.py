@@ -88,9 +88,7 @@ class LikelyMerge:
 
 @dataclass(frozen=True)
 class Correction:
-    """One that was just made, or just undone."""
-
-    action: Literal["name", "merge", "split", "add"]
+    action: Literal["name", "merge", "split", "add", "undo"]
     summary: str
     people: list[Person]
     """Those whom it touched, as they are now."""

@@ -183,3 +183,19 @@ def test_a_photo_that_is_not_of_one_person_adds_nobody(memory, tmp_path, faces, 
     with pytest.raises(InputError, match=cause):
         memory.add("Nora", photo(tmp_path / "a.jpg", faces))
     assert memory.people() == memory.sources() == []
+
+
+def test_both_halves_of_a_voice_stay_apart_from_the_face_that_it_was_split_from(memory, chat, later):
+    memory.watch(chat, later)
+    face, voice = memory.split("Nora", voice=True).people
+    memory.split(voice.id, source=later)
+    assert memory.profile(face.id).person.voices == 0
+    with pytest.raises(UsageError, match="all that is known"):
+        memory.split(voice.id, voice=True)
+
+
+def test_a_look_alike_who_is_added_under_another_name_is_another_person(memory, tmp_path):
+    memory.add("Nora Li", face := photo(tmp_path / "a.jpg", "red"))
+    assert [person.name for person in memory.add("Nora", face).people] == ["Nora Li"]
+    assert "other than Nora Li" in memory.add("Dora", face).summary
+    assert {person.name for person in memory.people()} == {"Nora Li", "Dora"}

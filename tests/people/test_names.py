@@ -37,6 +37,12 @@ def talk(memory, *lines, source="talk"):
         ("I have to meet Nora at six.", "about"),
         ("She said, I'm Nora.", "about"),
         ("Is Nora here?", "about"),
+        ("You think I'm Nora?", "about"),
+        ("If I'm Nora, you are the king.", "about"),
+        ("This is my dog Nora.", "about"),
+        ("Have you met my boss, Nora?", "introduced"),
+        ("Are you Nora?", "addressed"),
+        ("I'M NORA.", "own"),
         ("Nora, my sister, is late.", "about"),
         ("I went with my sister, Nora.", "about"),
         ("They all call me Nora's shadow.", "about"),
@@ -147,3 +153,15 @@ def test_a_speaker_keeps_the_name_that_they_were_given(memory):
 def test_names_that_are_spelled_alike_are_proposed_as_one(memory):
     memory.remember(({"text": "Hello.", "speaker": who} for who in ("Norah", "Nora", "Dora")), facts=False)
     assert [(merge.people, merge.reason) for merge in memory.likely_merges()] == [((1, 2), "the names match")]
+
+
+def test_a_role_is_a_placeholder_that_yields_to_a_name(memory):
+    items = [
+        ("Interviewer", "I'm Tom.", "a"),
+        ("INTERVIEWER", "I'm Ida.", "b"),
+        ("Man", "Hello.", "b"),
+        ("Nora", "Hi.", "c"),
+    ]
+    memory.remember(({"speaker": who, "text": text, "source": where} for who, text, where in items), facts=False)
+    memory.merge("Man", "Nora")
+    assert {person.name for person in memory.people()} == {"Tom", "Ida", "Nora"}

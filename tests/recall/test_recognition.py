@@ -89,3 +89,18 @@ def test_a_thing_that_stays_is_told_of_once_and_one_that_moves_again(memory, tmp
     memory.watch(film(tmp_path / "a.mp4", *shots, seconds=6))
     cups = [(round(hit.start), hit.text) for hit in memory.timeline() if "cup" in hit.text]
     assert cups == [(0, "A yellow cup is on the table."), (12, "A yellow cup is in view.")]
+
+
+def test_where_and_when_a_person_was_last_seen(rooms):
+    rooms.name(rooms.timeline(source="tuesday.mp4")[-1].people[0], "Ben")
+    assert rooms.ask("Where did I last see Ben?").answer == "In the garage."
+    assert rooms.ask("When was Ben last seen?").answer == "Tuesday 3 March 2026, 09:00"
+
+
+def test_a_search_by_another_model_says_what_is_needed(memory, configure, tmp_path, caplog):
+    memory.add("Nora", face := photo(tmp_path / "a.jpg", "red"))
+    with Memory(config=configure(faces='model = "tests.scripted:SameColours"')) as changed:
+        assert changed.identify(image=face) == []
+        assert "seenit reindex" in caplog.text
+        changed.reindex()
+        assert [person.name for person in changed.identify(image=face)] == ["Nora"]

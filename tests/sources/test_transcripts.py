@@ -124,3 +124,15 @@ def test_a_dash_starts_another_speakers_turn(tmp_path):
 def test_a_misspelt_key_is_not_passed_over(tmp_path):
     with pytest.raises(InputError, match="did you mean 'speaker'"):
         read(tmp_path, "a.jsonl", '{"text": "Hi.", "speeker": "Bob", "confidence": 0.9}')
+
+
+def test_an_aside_after_a_speakers_name_is_not_part_of_it(tmp_path):
+    cues = ["NORA (V.O.): One.", "BEN (whispers): Two.", "<v Tom Baker (he/him)>Three."]
+    (path := tmp_path / "a.vtt").write_text(
+        "".join(f"00:0{n}.0 --> 00:0{n}.5\n{cue}\n\n" for n, cue in enumerate(cues))
+    )
+    assert [(e.tag, e.text) for e in read_transcript(path)] == [
+        ("NORA", "One."),
+        ("BEN", "Two."),
+        ("Tom Baker", "Three."),
+    ]

@@ -14,7 +14,7 @@ CLIPS_A_SEARCH = 2
 DESCRIPTIONS = {
     "search_node": "Find the events and facts that best match a query.",
     "search_clip": "Find the clips that best match a query, with all that was said, seen and shown in them.",
-    "last_seen": "Find where and when an object was last in view. The query names it, such as 'red mug'.",
+    "last_seen": "Find where and when a person or an object was last in view. The query is just its name.",
     "in_place": "Find the latest events in a place. The query names it, such as 'kitchen', or is 'here'.",
 }
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator
+from pathlib import PurePath
 
 from seenit.control.loop import Conclusion
 from seenit.control.tools import Call, Tools
@@ -10,8 +11,8 @@ from seenit.results import Hit
 
 _WHEN_LAST = r"(?: last)?(?: time)?\W*"
 _SEEN = re.compile(
-    rf"(where|when) (?:(?:did|have|has) \w+ (?:last )?(?:see|seen|spot) (?:the|my|our|an?) (.+?)"
-    rf"|(?:was|were) (?:the|my|our) (.+?) (?:last )?seen){_WHEN_LAST}",
+    rf"(where|when) (?:(?:did|have|has) (?:I|we|you) (?:last )?(?:see|seen|spot) (?:(?:the|my|our|an?) )?(.+?)"
+    rf"|(?:was|were) (?:(?:the|my|our) )?(.+?) (?:last )?seen){_WHEN_LAST}",
     re.I,
 )
 _IS = re.compile(r"(where)(?:['’]s| is| are| did \w+ (?:leave|put)) (?:the|my|our) (.+?)()(?: now)?\W*", re.I)
@@ -49,8 +50,8 @@ def answer(tools: Tools, question: str) -> Generator[Call, list[Hit] | None, Con
 
 def _position(seen: Hit) -> str:
     """From "A red cup is on the table", "On the table"."""
-    where = seen.text.partition(" is ")[2]
-    return seen.text if where == "in view." else where[0].upper() + where[1:]
+    where = re.search(r" is (?:seen |heard )?((?:on|by|in) the .*)", seen.text)
+    return where[1][0].upper() + where[1][1:] if where else f"{seen.text[:-1]} in {PurePath(seen.source).name}."
 
 
 def _spoken_of_since(tools: Tools, thing: str, seen: Hit) -> bool:

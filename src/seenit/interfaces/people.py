@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from seenit.interfaces import show, show_people
-from seenit.interfaces.options import ConfigFile, Json, MemoryFile, for_reading, leading, open_memory
+from seenit.interfaces.options import Before, ConfigFile, Json, MemoryFile, for_reading, leading, open_memory
 from seenit.memory import Memory
 from seenit.results import Correction
 
@@ -23,6 +23,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 def people(
     context: typer.Context,
     everyone: Annotated[bool, typer.Option("--all", help="List passers-by too.")] = False,
+    before: Before = None,
     memory: MemoryFile = None,
     config: ConfigFile = None,
     as_json: Json = False,
@@ -32,9 +33,9 @@ def people(
     _leading_json["wanted"] = as_json
     if context.invoked_subcommand is None:
         with open_memory(memory, config) as opened:
-            if for_reading(met := opened.people(), as_json, "Nobody has been met."):
+            if for_reading(met := opened.people(before=before), as_json, "Nobody has been met."):
                 show_people.listing(met, fold=not everyone)
-                show_people.proposals(opened.likely_merges(), met)
+                show_people.proposals([] if before else opened.likely_merges(), met)
 
 
 @app.command("show")
@@ -93,7 +94,7 @@ def split(
 @app.command()
 def undo(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json = False) -> None:
     """Take back the latest name, add, merge or split."""
-    _correct(Memory.undo, memory, config, as_json, opening="Undone: ")
+    _correct(Memory.undo, memory, config, as_json)
 
 
 def _correct(
@@ -103,12 +104,11 @@ def _correct(
     as_json: bool,
     *,
     create: bool = False,
-    opening: str = "",
 ) -> None:
     with open_memory(memory, config, create=create) as opened:
         correction = action(opened)
     if as_json or _leading_json["wanted"]:
         show.as_json(correction)
     else:
-        show.line(("✓ ", "green"), opening, correction.summary)
+        show.line(("✓ ", "green"), correction.summary)
         show_people.listing(correction.people, fold=False)

@@ -38,26 +38,35 @@ def enrol(store: Store, models: Models, roster: Callable[[], Roster], name: str,
         source_id = store.sources.add(printable(path), "enrolment", now := time.time())
         clip_id = store.sources.put_clip(source_id, 0, clip.start, clip.end)
         store.sources.finish(source_id, [f"{kind}s" for kind in found])
-        added = [_placed(store, matchers[kind], known, name, clip_id, own, now) for kind, own in found.items()]
-        matched = [known.person_of(entity) for entity, _ in added if entity in known.kinds]
-        given = known.given.get(matched[0]) if matched else None
+        matches = {kind: matchers[kind].recognize(own) for kind, own in found.items()}
+        # Whoever the user has given another name is someone else, however alike: sisters are enrolled in turn.
+        others = [
+            p
+            for p in known.people_of(filter(None, matches.values()))
+            if p in known.given and not naming.fits(known.label(p), name)
+        ]
+        matches = {
+            kind: None if entity and known.person_of(entity) in others else entity for kind, entity in matches.items()
+        }
+        added = [_placed(store, matchers[kind], matches[kind], clip_id, own, now) for kind, own in found.items()]
+        matched = known.people_of(filter(None, matches.values()))
         theirs = [part for person in matched for part in corrections.parts(store, known, person)]
         namesake = _namesake(known, name, matched, list(found))
-        parties = [added + [part for part in theirs if part[0] not in dict(added)]]
-        parties[:0] = [corrections.parts(store, known, namesake)] if namesake else []
-        given = known.given.get(namesake) if namesake else given
+        parties = [corrections.parts(store, known, namesake)] if namesake else []
+        parties.append(added + [part for part in theirs if part[0] not in dict(added)])
+        given = known.given.get(namesake or next(iter(matched), 0))
+        if given and given.name and len(naming.words(given.name)) > len(naming.words(name)):
+            name = given.name
         summary = f"Added {name} from {path.name}"
+        summary += "".join(f", as someone other than {corrections.called(known, p)}, whom it matches" for p in others)
         store.corrections.add("add", summary, parties, name=name, replaces=given, source_id=source_id)
 
 
 def _placed(
-    store: Store, matcher: Matcher, roster: Roster, name: str, clip_id: int, own: list[Sighting], at: float
+    store: Store, matcher: Matcher, entity: int | None, clip_id: int, own: list[Sighting], at: float
 ) -> tuple[int, list[int]]:
-    """Store the sightings in the entity that they match, unless the user has said that it is someone else."""
-    entity = matcher.recognize(own)
-    given = roster.given.get(roster.person_of(entity)) if entity else None
     ids = [store.sightings.add(clip_id, sighting, at, matcher.model) for sighting in own]
-    if entity is None or (given and not naming.fits(given.name or "", name)):
+    if entity is None:
         return matcher.found(ids), ids
     store.entities.assign(ids, entity)
     store.entities.recount([entity])

@@ -17,6 +17,7 @@ from seenit.observations import Event
 from seenit.paths import StrPath
 from seenit.perceive.perceiver import ROLES, Perceiver
 from seenit.progress import Progress
+from seenit.recall.recognition import note_other_models
 from seenit.results import Report
 from seenit.senses import HEARING, SIGHT
 from seenit.sources import files, transcripts
@@ -125,11 +126,8 @@ class Watcher:
         roles = [role for sense in active for role in ROLES.get(sense, ())]
         self._models.prepare(roles, soon=["facts"] if "facts" in active and media.has_sound else [])
         for kind, (sense, role) in SIGHTING_KINDS.items():
-            known = self._store.entities.models(kind) if sense in active else None
-            if known and not self._models.lack(role) and known - {self._models.serving(role).identity}:
-                self._progress.note(
-                    f"Earlier {role} were embedded by another model, and match none of these until `seenit reindex`."
-                )
+            if sense in active:
+                note_other_models(self._store, self._models, self._progress, kind, role)
         perceiver = Perceiver(self._models, cues)
         decoded = media.clips(with_frames=bool(active & SIGHT), with_glimpses="faces" in active and media.has_sound)
         with (

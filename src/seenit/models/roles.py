@@ -68,7 +68,7 @@ class Models:
 
     def lack(self, role: Role) -> str | None:
         """Why nothing can serve a role that the other work can do without. One that the user set must be served."""
-        if role not in self._lacking:
+        if role in OPTIONAL and role not in self._lacking:
             try:
                 self.serving(role)
             except SetupError as error:
@@ -95,7 +95,7 @@ class Models:
         if len(missing) > 1 and (megabytes := sum(choice.megabytes for choice in missing)):
             self._progress.note(f"Setting up {len(missing)} models: about {megabytes:,} MB to download, once.")
         for role in roles:
-            if role in OPTIONAL and self.lack(role):
+            if self.lack(role):
                 continue
             if (serving := self.serving(role)).weak and role not in self.config.models:
                 self._progress.note(

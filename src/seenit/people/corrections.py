@@ -18,7 +18,7 @@ Parts = list[tuple[int, list[int]]]
 def name(store: Store, roster: Roster, who: str | int, new_name: str) -> None:
     person, new_name = roster.resolve_one(who), tidy_name(new_name)
     given = roster.given.get(person)
-    summary = f"Named {_called(roster, person)} {new_name}"
+    summary = f"Named {called(roster, person)} {new_name}"
     store.corrections.add("name", summary, [parts(store, roster, person)], name=new_name, replaces=given)
 
 
@@ -28,16 +28,22 @@ def merge(store: Store, roster: Roster, who: str | int, other: str | int) -> Non
     if one == two:
         raise UsageError(f"{who!r} and {other!r} are one person already")
     given = roster.given.get(one)
+    contested = (
+        roster.name(two) and two not in roster.given and one in roster.elected and roster.elected[one].weight() > 0
+    )
     store.corrections.add(
         "merge",
-        f"Merged {_called(roster, one)} and {_called(roster, two)}",
+        f"Merged {called(roster, one)} and {called(roster, two)}",
         [parts(store, roster, one), parts(store, roster, two)],
-        name=given.name if given else None if two in roster.given else roster.name(one) if roster.name(two) else None,
+        name=roster.name(one) if given or contested else None,
         replaces=given,
     )
 
 
-def split(store: Store, roster: Roster, who: str | int, sources: Collection[int] | None, voice: bool) -> None:
+def split(
+    store: Store, roster: Roster, who: str | int, source: str, sources: Collection[int] | None, voice: bool
+) -> None:
+    """`source` is what the user called the `sources`."""
     from seenit.people.splitting import leavers
 
     person = roster.resolve_one(who)
@@ -47,11 +53,15 @@ def split(store: Store, roster: Roster, who: str | int, sources: Collection[int]
     else:
         wanted = (m for m in members if (sources is None or m.source in sources))
         leaving = {m.id for m in wanted if not voice or roster.kinds[m.entity] == "voice"}
-        what = ("the voice" if voice else "the person") + ("" if sources is None else " in that source")
+        what = ("the voice" if voice else "the person") + ("" if sources is None else f" in {source}")
     sides = [[member for member in members if (member.id in leaving) == leaves] for leaves in (False, True)]
-    if not all(any(member.clear for member in side) for side in sides):
-        lacking = "nothing else" if any(member.clear for member in sides[1]) else f"no clear sample of {what}"
-        raise UsageError(f"{roster.label(person)} has {lacking}, so there are not two people to make")
+    if not any(member.clear for member in sides[1]):
+        absent = f"they are not {'heard' if voice else 'there'}" + ("" if sources is None else f" in {source}")
+        raise UsageError(
+            f"cannot split {roster.label(person)}: {f'{what} is too faint or brief' if leaving else absent}"
+        )
+    if not any(member.clear and not (voice and roster.kinds[member.entity] == "mention") for member in sides[0]):
+        raise UsageError(f"cannot split {roster.label(person)}: {what} is all that is known of them")
     parties = [_by_entity(roster, person, side) for side in sides]
     cut = parties[0].keys() & parties[1].keys()
     for entity in sorted(cut):
@@ -60,13 +70,13 @@ def split(store: Store, roster: Roster, who: str | int, sources: Collection[int]
         for member in parties[1][entity]:
             pieces[member.source if roster.kinds[entity] == "tag" else 0].append(member)
         del parties[1][entity]
-        for source, piece in pieces.items():
-            parties[1][store.entities.cut(entity, [member.id for member in piece], source)] = piece
+        for source_id, piece in pieces.items():
+            parties[1][store.entities.cut(entity, [member.id for member in piece], source_id)] = piece
     given = roster.given.get(person)
     kept = given if given and given.parts[0].entity in parties[0] else None
     store.corrections.add(
         "split",
-        f"Split {what} from {_called(roster, person)}",
+        f"Split {what} from {called(roster, person)}",
         [
             [
                 (held[0].entity, [m.id for m in held] if held[0].entity in cut else anchors.chosen(held))
@@ -121,5 +131,5 @@ def _by_entity(roster: Roster, person: int, members: Iterable[Member]) -> dict[i
     return {entity: found[entity] for entity in order}
 
 
-def _called(roster: Roster, person: int) -> str:
+def called(roster: Roster, person: int) -> str:
     return f"{roster.label(person)} ({person})" if roster.name(person) else roster.label(person)

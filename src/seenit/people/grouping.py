@@ -22,7 +22,7 @@ SAME_SOURCE_LENIENCY = 1.0
 LEAST_LEAD = 0.2
 """With less over the next best, a poor sample is nobody's."""
 MOST_VAGUENESS, LEAST_CERTAINTY = 0.25, 0.6
-"""A group stands by itself with 4 s of speech, 2 s of it at a stretch. Less must be unlike everyone to found anyone."""
+"""A group stands by itself with 4 s of noisy speech, 2 s of it at a stretch. Less must be unlike everyone."""
 CROWD, CROWD_LENIENCY = 20, 0.6
 """Among this many clear turns of one source, it must be more unlike them still: newcomers are rare by then."""
 

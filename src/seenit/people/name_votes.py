@@ -1,6 +1,7 @@
 """Whom each name in an event was meant for, as weighted votes."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -24,6 +25,13 @@ WEIGHTS = {
 REPLY_SECONDS = 8
 # A caption belongs to a face whose centre is within this share of the frame's width of its own.
 CAPTION_REACH = 0.25
+
+
+_PLACEHOLDER = re.compile(
+    r"[!-~]|.*\d|(?:speaker|unknown).*|(?:(?:the|young|old|other) )?(?:(?:wo)?man|(?:fe)?male|boy|girl|child"
+    r"|voice|narrator|interview(?:er|ee)|host|guest|moderator|announcer|reporter|caller|audience|all|both)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class _Line(NamedTuple):
@@ -55,7 +63,7 @@ def vote_names(store: Store, clip_id: int) -> None:
 
 
 def is_placeholder(tag: str) -> bool:
-    return (len(tag) == 1 and tag.isascii()) or tag[-1].isdigit() or tag.casefold().startswith(("speaker", "unknown"))
+    return bool(_PLACEHOLDER.fullmatch(tag))
 
 
 def _spoken_votes(lines: Sequence[_Line], index: int) -> Iterator[tuple[StoredSighting, str, float]]:

@@ -121,9 +121,20 @@ class Roster:
 
     def _follow_corrections(self) -> None:
         """The newest first, since an older one yields wherever two disagree."""
+        once_one = Unions()
+        divided: set[int] = set()
         for correction in self.corrections:
             if correction.action == "split":
-                self.unions.separate(correction.party(0), correction.party(1), correction.id)
+                # What was said of a person also holds for both halves, if they were split later.
+                roots = [set(map(once_one.root, correction.party(party))) for party in (0, 1)]
+                ones, others = (
+                    {*correction.party(party), *(e for e in divided if once_one.root(e) in roots[party])}
+                    for party in (0, 1)
+                )
+                self.unions.separate(ones, others, correction.id)
+                for part in correction.parts:
+                    once_one.unite(correction.parts[0].entity, part.entity)
+                    divided.add(part.entity)
             for part in correction.parts:
                 # A name stays with one face or voice, so that a wrong link can still be outvoted.
                 if correction.action != "name" or part.kind in ("tag", "mention"):

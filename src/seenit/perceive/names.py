@@ -23,6 +23,7 @@ _OPENING = r"(?:^|[.!?] )(?:(?:and|so|well|oh|okay|ok|now|yes|yeah|no),? )*"
 _ROLE = r"(?:(?:my|our) (?:[a-z-]+ ){0,2}[a-z-]+,? )?"
 _STOP = r"\s*(?:[,.!?;:…—]|$)"
 _REPORTED = re.compile(r"\b(?:said|says|say|wrote|writes|goes)\b[^.!?]*$", re.I)
+_SUPPOSED = re.compile(r"\b(?:if|thinks?|thought|pretend|suppose|imagine)\b[^.!?,]*$", re.I)
 # What stands before a name and after it, for each use. The first that fits decides.
 _USES = [
     (use, re.compile(f"(?:{before}){_TITLE}$", re.I), re.compile(after, re.I))
@@ -34,7 +35,7 @@ _USES = [
         ("calling", f"{_OPENING}this is ", r" (?:in|from|at|with|calling|reporting)\b"),
         (
             "introduced",
-            rf"\b(?:this is|(?:^|[.,!?] |please |you to )meet|introduce|please welcome|joined by) {_ROLE}",
+            rf"\b(?:this is|(?:^|[.,!?] |please |you to )meet|you met|introduce|please welcome|joined by) {_ROLE}",
             "",
         ),
         ("addressed", r"\b(?:over|back) to you,? ", ""),
@@ -43,7 +44,7 @@ _USES = [
             f"{_OPENING}(?:{_GREETING},? )?",
             r",(?! (?:who|whose|my|our|the|an?) )[^.!]*(?:\?|\b(?:you|your|please)\b)|\?",
         ),
-        ("addressed", ", ", r"\?"),
+        ("addressed", r", |\bare you ", r"\?"),
         ("addressed", _OPENING, r", (?!(?:who|whose|my|our|his|her|the|an?|and|or|I|it|that) )(?-i:[a-z])"),
         ("answered", rf"\b{_GREETING},? |, ", r"\s*(?:[.!…]|$)"),
         ("answered", rf"\b{_GREETING},? ", _STOP),
@@ -60,7 +61,7 @@ _RELATIONS = (
 _RELATION_BEFORE = re.compile(rf"\b[Mm]y ({_RELATIONS})(?:,| is|['’]s name is)? $")
 _RELATION_AFTER = re.compile(rf"(?: is|['’]s|,) my ({_RELATIONS})\b(?!['’])")
 # The model takes these for names, and they stand where a name would.
-_EXCLAMATION = re.compile(f"{_GREETING}|y[ue]p|yay|o+h+|wh?oah?|(?:ha)+|h?m+|gosh|god|jesus|christ", re.I)
+_EXCLAMATION = re.compile(f"{_GREETING}|y[ue]p|yay|o+h+|wh?oah?|(?:ha)+|h?m+|gosh|god|jesus|christ|alexa|siri", re.I)
 _EXCLAIMED = re.compile(f"(?:{_EXCLAMATION.pattern}) ", re.I)
 _SENTENCE = re.compile(r".+?(?:[!?…]|(?<=[a-z]{3})\.(?= )|$)", re.S)
 _NAME = re.compile(r"[^\W\d_](?:[\w '’-]|(?<=\b[A-Z])\.)*")
@@ -69,7 +70,8 @@ _NAME = re.compile(r"[^\W\d_](?:[\w '’-]|(?<=\b[A-Z])\.)*")
 def with_names(model: Callable[[], NameFinder], event: Event) -> Event:
     names = []
     if event.sense in ("speech", "note"):
-        names = list(_spoken(model, event.text[:MOST_CHARACTERS]))
+        text = event.text[:MOST_CHARACTERS]
+        names = list(_spoken(model, text.title() if text.isupper() else text))
     elif event.sense == "screen":
         names = _captions(model, event.extra["lines"])
     return replace(event, extra=event.extra | {"names": names}) if names else event
@@ -80,11 +82,16 @@ def _spoken(model: Callable[[], NameFinder], text: str) -> Iterator[dict[str, An
     for start, end, in_context in _candidates(model, text):
         before, name, after = text[:start], text[start:end], text[end:]
         use = next((use for use, left, right in _USES if left.search(before[-80:]) and right.match(after)), "about")
-        if _REPORTED.search(before) or (use in ("addressed", "answered") and _NOT_SAID_TO.search(before)):
+        relation = _RELATION_BEFORE.search(before) or _RELATION_AFTER.match(after)
+        if (
+            _REPORTED.search(before)
+            or (use == "own" and (_SUPPOSED.search(before) or after.startswith("?")))
+            or (use in ("addressed", "answered") and _NOT_SAID_TO.search(before))
+            or (relation and relation[1].endswith(("dog", "cat")))
+        ):
             use = "about"
         if name.casefold() not in seen and (in_context or use in ("own", "calling", "introduced")):
             seen.add(name.casefold())
-            relation = _RELATION_BEFORE.search(before) or _RELATION_AFTER.match(after)
             yield {"name": name, "use": use} | ({"relation": relation[1]} if relation else {})
 
 

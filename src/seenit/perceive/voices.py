@@ -17,15 +17,15 @@ from seenit.perceive.threads import STEPS_PER_SECOND, follow
 # The segmenter misses some changes of speaker, so its threads are checked in pieces of these lengths.
 SHORTEST_PIECE_SECONDS, LONGEST_PIECE_SECONDS = 0.55, 1.8
 SHORTEST_VOICEPRINT_SECONDS = 0.3
-# Two samples of one voice that are this long score half of what two long ones do.
-HALF_CERTAIN_SECONDS = 1.35
+# Two samples of one voice that are this long score half of what two long ones do: in noise and echo, and in a studio.
+NOISY_UNIT_SECONDS, CLEAN_UNIT_SECONDS = 1.35, 0.45
 CLEAR_TURN_SECONDS = 1.0
 # A turn goes on over a pause this long, or over the shorter one where no voiceprint shows that the voice is the same.
 LONGEST_PAUSE_SECONDS, UNCHECKED_PAUSE_SECONDS = 1.0, 0.5
 SAMPLE_SECONDS = 10
 # Leniency between pieces of one clip: for short ones, within a thread, and for a group with few seconds to go on.
 SHORT_LENIENCY, THREAD_LENIENCY, SMALL_GROUP_LENIENCY = 1.5, 0.2, 0.6
-SMALL_GROUP_SECONDS = (1.5, 4.5)
+SMALL_GROUP_UNITS = (1.1, 3.3)
 
 
 @dataclass
@@ -47,23 +47,20 @@ def turns(
     pieces = list(_pieces(threads, np.log(steps.std(axis=1) + 1e-5)))
     if not pieces:
         return []
+    unit_seconds = NOISY_UNIT_SECONDS
     if scale.doubt:
-        _sort_by_voice(pieces, model, scale, steps)
+        unit_seconds = _sort_by_voice(pieces, model, scale, steps)
     else:  # A model with no measured doubt cannot be trusted on so little speech.
         _part_at_pauses(pieces)
     heard = np.zeros(len(steps), bool)
     for start, end in speaking:
         heard[round(start * STEPS_PER_SECOND) : round(end * STEPS_PER_SECOND)] = True
-    return [_sighting(turn, model, steps, heard, offset) for turn in _joined(pieces)]
+    return [_sighting(turn, model, steps, heard, offset, unit_seconds) for turn in _joined(pieces)]
 
 
 def embed(model: VoiceEmbedder, sound: Sound) -> Floats:
     """As long as the model trusts it to be, so that its cosines fall with the trust."""
     return unit(model.embed(sound)) * (model.trust(sound) if hasattr(model, "trust") else 1)
-
-
-def certainty(seconds: float) -> float:
-    return seconds / (seconds + HALF_CERTAIN_SECONDS)
 
 
 def _pieces(threads: np.ndarray, levels: np.ndarray) -> Iterator[_Stretch]:
@@ -84,20 +81,21 @@ def _cut_at_dips(steps: np.ndarray, levels: np.ndarray) -> list[np.ndarray]:
     return _cut_at_dips(steps[:cut], levels) + _cut_at_dips(steps[cut:], levels)
 
 
-def _sort_by_voice(pieces: list[_Stretch], model: VoiceEmbedder, scale: Scale, steps: Sound) -> None:
-    """Give each piece to a speaker of the clip in place of its thread."""
+def _sort_by_voice(pieces: list[_Stretch], model: VoiceEmbedder, scale: Scale, steps: Sound) -> float:
+    """Give each piece to a speaker of the clip in place of its thread. Returns the clip's unit of speech."""
     audible = [piece for piece in pieces if _is_audible(piece)]
     if not audible:
-        return
+        return NOISY_UNIT_SECONDS
     vectors = unit(np.array([model.embed(steps[piece.alone].ravel()) for piece in audible]))
     seconds = np.array([len(piece.alone) / STEPS_PER_SECOND for piece in audible])
-    vague, threads = 1 - np.vectorize(certainty)(seconds), np.array([piece.owner for piece in audible])
+    units = seconds / (unit_seconds := _unit_seconds(audible, vectors, seconds))
+    vague, threads = 1 / (1 + units), np.array([piece.owner for piece in audible])
     leniency = SHORT_LENIENCY * np.add.outer(vague, vague) / 2 + THREAD_LENIENCY * np.equal.outer(threads, threads)
     groups = agglomerate(
         scale.margins(vectors @ vectors.T, leniency),
-        seconds,
+        units,
         lambda one, other: (
-            scale.doubt * np.interp(np.minimum(one, other), SMALL_GROUP_SECONDS, (SMALL_GROUP_LENIENCY, 0))
+            scale.doubt * np.interp(np.minimum(one, other), SMALL_GROUP_UNITS, (SMALL_GROUP_LENIENCY, 0))
         ),
     )
     speakers = {id(audible[i]): number for number, group in enumerate(groups) for i in group}
@@ -108,6 +106,15 @@ def _sort_by_voice(pieces: list[_Stretch], model: VoiceEmbedder, scale: Scale, s
             speakers[id(piece)] = speakers[id(mate)] if mate else len(groups) + piece.owner
     for piece in pieces:
         piece.owner = speakers[id(piece)]
+    return unit_seconds
+
+
+def _unit_seconds(pieces: list[_Stretch], vectors: Floats, seconds: np.ndarray) -> float:
+    """From how alike neighbouring pieces are. Where a second says much, a low score means another speaker."""
+    neighbours = np.flatnonzero([one.owner == other.owner for one, other in pairwise(pieces)])
+    alike = (vectors[neighbours] * vectors[neighbours + 1]).sum(axis=1).clip(0.05, 1)
+    measured = np.sqrt(seconds[neighbours] * seconds[neighbours + 1]) * (1 - alike) / alike
+    return float(np.median([*measured, NOISY_UNIT_SECONDS]).clip(CLEAN_UNIT_SECONDS, NOISY_UNIT_SECONDS))
 
 
 def _part_at_pauses(pieces: list[_Stretch]) -> None:
@@ -139,7 +146,9 @@ def _joined(pieces: list[_Stretch]) -> list[_Stretch]:
     return found
 
 
-def _sighting(turn: _Stretch, model: VoiceEmbedder, steps: Sound, heard: np.ndarray, offset: float) -> Sighting:
+def _sighting(
+    turn: _Stretch, model: VoiceEmbedder, steps: Sound, heard: np.ndarray, offset: float, unit_seconds: float
+) -> Sighting:
     speech = (steps[turn.alone] if _is_audible(turn) else steps[turn.first : turn.last]).ravel()
     sample = speech[: SAMPLE_SECONDS * SAMPLE_RATE]
     return Sighting(
@@ -151,5 +160,5 @@ def _sighting(turn: _Stretch, model: VoiceEmbedder, steps: Sound, heard: np.ndar
         clear=bool(heard[turn.alone].sum() >= CLEAR_TURN_SECONDS * STEPS_PER_SECOND),
         sample=to_opus(sample),
         extra={"speaker": turn.owner},
-        certainty=certainty(len(turn.alone) / STEPS_PER_SECOND),
+        certainty=len(turn.alone) / (len(turn.alone) + unit_seconds * STEPS_PER_SECOND),
     )

@@ -9,7 +9,8 @@ _SOMEONE = rf"(?:an?|the|one|another) (?:(?!an? |the )[a-z-]+,? ){{0,3}}?{_ONE}\
 _SINGLE = re.compile(rf"\b{_SOMEONE}", re.I)
 _COUPLE = re.compile(rf"^(?:two (?:[a-z-]+ )?{_MANY}|{_SOMEONE} and {_SOMEONE})\b", re.I)
 _OTHERS = re.compile(rf"\b(?:{_ONE}|{_MANY})\b", re.I)
-_VERB = r"(?:is|are|has|stands|sits|holds|looks|smiles|walks|\w+ing (?:in|on|at|an?|the|to|into|with))\b"
+_DOING = r"\w+ing (?:in|on|at|an?|the|to|into|with|by|next|near|beside|behind)"
+_VERB = rf"(?:is|are|has|stands|sits|holds|looks|smiles|walks|{_DOING})\b"
 _LOOKS = re.compile(rf" ((?:in|with|wearing|dressed) .+?)(?= {_VERB}|\.?$)")
 _PLACES = (
     "kitchen|bedroom|bathroom|living room|dining room|classroom|hallway|corridor|hall|lobby|office|studio|garage|"

@@ -1,13 +1,14 @@
 """What is known of one person, and of whoever or whatever was recognized."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from seenit.observations import SPEAKER
 from seenit.recall.view import View
 from seenit.results import Appearance, Hit, Profile, Relation
 from seenit.store.memories import Scope
+from seenit.store.tallies import Moment
 from seenit.times import local_time
 
 MOST_FACTS, MOST_RELATIONS, MOST_QUOTED = 100, 10, 3
@@ -56,33 +57,46 @@ def known_of(view: View, entities: Sequence[int], k: int) -> list[Hit]:
     for moment in view.store.tallies.appearances(scope.entities or (), scope):
         if moment.source not in told and moment.kind in ("face", "voice") and len(told) < 2 * k:
             told.add(moment.source)
-            person, seen = view.roster.person_of(moment.entity), moment.kind == "face"
-            events.append(
-                Hit(
-                    id=-moment.sighting_id,
-                    kind="episodic",
-                    sense="scene" if seen else "speech",
-                    text=f"{view.roster.label(person)} is {'seen' if seen else 'heard'}.",
-                    source=moment.source,
-                    start=round(moment.start, 3),
-                    end=round(moment.end, 3),
-                    at=local_time(moment.at),
-                    speaker=None if seen else person,
-                    people=[person],
-                    ref=None,
-                    score=None,
-                    current=True,
-                )
-            )
+            events.append(_as_hit(view, moment))
     return [*known, *sorted(events, key=lambda hit: hit.at, reverse=True)][:k]
 
 
-def _last(view: View, entities: frozenset[int], kinds: tuple[str, ...]) -> Appearance | None:
+def last_moment(view: View, people: Iterable[int], kinds: tuple[str, ...]) -> list[Hit]:
+    return [_as_hit(view, moment) for moment in _latest(view, view.roster.entities_of(people), kinds)]
+
+
+def _latest(view: View, entities: frozenset[int], kinds: tuple[str, ...]) -> list[Moment]:
     moments = view.store.tallies.appearances((e for e in entities if view.roster.kinds[e] in kinds), view.scope)
-    if not (moment := next((each for each in moments if not each.enrolled), None)):
-        return None
-    place = view.store.tallies.place_of(moment.sighting_id)
-    return Appearance(moment.source, round(moment.start, 3), local_time(moment.at), view.place_name(place))
+    return [moment for moment in moments if not moment.enrolled][:1]
+
+
+def _last(view: View, entities: frozenset[int], kinds: tuple[str, ...]) -> Appearance | None:
+    moments = _latest(view, entities, kinds)
+    return next((Appearance(m.source, round(m.start, 3), local_time(m.at), _place(view, m)) for m in moments), None)
+
+
+def _place(view: View, moment: Moment) -> str | None:
+    return view.place_name(view.store.tallies.place_of(moment.sighting_id))
+
+
+def _as_hit(view: View, moment: Moment) -> Hit:
+    """A sighting is no memory, so its id is negative."""
+    person, seen, place = view.roster.person_of(moment.entity), moment.kind == "face", _place(view, moment)
+    return Hit(
+        id=-moment.sighting_id,
+        kind="episodic",
+        sense="scene" if seen else "speech",
+        text=f"{view.roster.label(person)} is {'seen' if seen else 'heard'}{f' in the {place}' if place else ''}.",
+        source=moment.source,
+        start=round(moment.start, 3),
+        end=round(moment.end, 3),
+        at=local_time(moment.at),
+        speaker=None if seen else person,
+        people=[person],
+        ref=None,
+        score=None,
+        current=True,
+    )
 
 
 def _relations(view: View, person: int) -> list[Relation]:

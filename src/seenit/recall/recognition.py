@@ -8,10 +8,11 @@ from seenit.models.roles import Models
 from seenit.observations import Sighting
 from seenit.people.matching import Matcher
 from seenit.perceive import probe, surroundings, things
+from seenit.progress import Progress
 from seenit.store import Store
 
 
-def recognize(store: Store, models: Models, image: Path | None, audio: Path | None) -> list[int]:
+def recognize(store: Store, models: Models, progress: Progress, image: Path | None, audio: Path | None) -> list[int]:
     """Entities, the most prominent first."""
     strangers: list[tuple[str, Role, list[Sighting]]] = []
     if image:
@@ -31,6 +32,14 @@ def recognize(store: Store, models: Models, image: Path | None, audio: Path | No
             raise InputError(f"{audio}: it has no sound")
         strangers += [("voice", "voices", own) for own in probe.speakers(probe.sightings(models, clip, "voices"))]
     matchers = [Matcher(store, kind, models.serving(role).identity, models.scale(role)) for kind, role, _ in strangers]
+    for kind, role, _ in strangers:
+        note_other_models(store, models, progress, kind, role)
     with store.reading():
         entities = [matcher.recognize(own) for matcher, (_, _, own) in zip(matchers, strangers, strict=True)]
     return list(dict.fromkeys(filter(None, entities)))
+
+
+def note_other_models(store: Store, models: Models, progress: Progress, kind: str, role: Role) -> None:
+    known = store.entities.models(kind)
+    if known and not models.lack(role) and known - {models.serving(role).identity}:
+        progress.note(f"Earlier {role} were embedded by another model, and match none of these until `seenit reindex`.")

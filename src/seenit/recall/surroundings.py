@@ -1,8 +1,11 @@
 """Questions about places and objects: where a thing was last seen, and what happened somewhere."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
+from seenit.errors import UsageError
+from seenit.recall import profiles
 from seenit.recall.captions import place_in
 from seenit.recall.search import Searcher
 from seenit.recall.view import View
@@ -45,6 +48,11 @@ class Surroundings:
 
     def last_seen(self, thing: str) -> list[Hit]:
         """The latest scenes that show it, under whatever name the same object was given there."""
+        with suppress(UsageError):
+            people = self._view.roster.resolve(thing)
+            return profiles.last_moment(self._view, people, ("face",)) or profiles.last_moment(
+                self._view, people, ("voice", "tag")
+            )
         scope, memories = self._view.scope, self._store.memories
         if not (labels := _labels(thing)):
             return []

@@ -22,7 +22,9 @@ _VOICE = re.compile(r"<v(?:\.[^\s>]{1,80})?\s+([^>]{1,200})>", re.IGNORECASE)
 _MARKUP = re.compile(r"</?(?:[bicuv]|font|lang|ruby|rt)\b[^<>]{0,200}>|<[\d:.]{1,16}>|\{\\[^{}]{0,200}\}", re.I)
 # Subtitles mark a change of speaker within a cue by a dash or chevrons at the start of a line.
 _DIALOGUE_DASH = re.compile(r"^(?:- |-(?=[A-Z])|>> ?)", re.MULTILINE)
-_NAME_PREFIX = re.compile(r"([^\W\d][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3})(?:: |：)(.+)")
+_NAME_PREFIX = re.compile(r"([^\W\d][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3})(?: ?\([^()]{1,30}\))?(?:: |：)(.+)")
+# Such as "(V.O.)" or "(she/her)" after a name.
+_ASIDE = re.compile(r"(?<=\S) ?\([^()]*[./][^()]*\)$")
 
 
 def read_transcript(path: Path) -> list[Event]:
@@ -83,7 +85,7 @@ def _spoken(cues: list[Cue]) -> list[Event]:
         voices = zip(pieces[::2], pieces[1::2], strict=True)
         for speaker, text in ((who, turn) for who, words in voices for turn in _DIALOGUE_DASH.split(words)):
             if plain := " ".join(html.unescape(_MARKUP.sub("", text)).split()):
-                parts.append(cue._replace(text=plain, speaker=html.unescape(speaker).strip()))
+                parts.append(cue._replace(text=plain, speaker=_ASIDE.sub("", html.unescape(speaker).strip())))
     # "Nora: hello" names a speaker where the file makes a habit of it. A lone "Remember: ..." is just speech.
     prefixes = [None if part.speaker else _NAME_PREFIX.fullmatch(part.text) for part in parts]
     prefixes = [prefix if prefix and not prefix[1].split()[-1].islower() else None for prefix in prefixes]

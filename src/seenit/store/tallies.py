@@ -17,7 +17,7 @@ class Presence(NamedTuple):
     """A photo, a typed line or a mention counts as one second."""
 
 
-class Appearance(NamedTuple):
+class Moment(NamedTuple):
     sighting_id: int
     entity: int
     kind: str
@@ -71,7 +71,7 @@ class Tallies:
         )
         return set(rows)
 
-    def appearances(self, entity_ids: Iterable[int], scope: Scope) -> list[Appearance]:
+    def appearances(self, entity_ids: Iterable[int], scope: Scope) -> list[Moment]:
         """The last in each source, the latest first."""
         rows = self._db.run(
             f"""SELECT sighting_id, entity_id, sightings.kind, name, sightings.start, sightings.end, max(at),
@@ -82,7 +82,7 @@ class Tallies:
                 AND (? OR source_id IN {LIST}) GROUP BY source_id ORDER BY 7 DESC, 1 DESC""",
             *(listed(entity_ids), scope.after, scope.before, scope.sources is None, listed(scope.sources or ())),
         )
-        return [Appearance(*row) for row in rows]
+        return [Moment(*row) for row in rows]
 
     def place_of(self, sighting_id: int) -> int | None:
         return self._db.value(
