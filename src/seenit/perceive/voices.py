@@ -88,7 +88,7 @@ def _sort_by_voice(pieces: list[_Stretch], model: VoiceEmbedder, scale: Scale, s
         return NOISY_UNIT_SECONDS
     vectors = unit(np.array([model.embed(steps[piece.alone].ravel()) for piece in audible]))
     seconds = np.array([len(piece.alone) / STEPS_PER_SECOND for piece in audible])
-    units = seconds / (unit_seconds := _unit_seconds(audible, vectors, seconds))
+    units = seconds / (unit_seconds := _unit_seconds(vectors, seconds))
     vague, threads = 1 / (1 + units), np.array([piece.owner for piece in audible])
     leniency = SHORT_LENIENCY * np.add.outer(vague, vague) / 2 + THREAD_LENIENCY * np.equal.outer(threads, threads)
     groups = agglomerate(
@@ -109,12 +109,15 @@ def _sort_by_voice(pieces: list[_Stretch], model: VoiceEmbedder, scale: Scale, s
     return unit_seconds
 
 
-def _unit_seconds(pieces: list[_Stretch], vectors: Floats, seconds: np.ndarray) -> float:
-    """From how alike neighbouring pieces are. Where a second says much, a low score means another speaker."""
-    neighbours = np.flatnonzero([one.owner == other.owner for one, other in pairwise(pieces)])
-    alike = (vectors[neighbours] * vectors[neighbours + 1]).sum(axis=1).clip(0.05, 1)
-    measured = np.sqrt(seconds[neighbours] * seconds[neighbours + 1]) * (1 - alike) / alike
-    return float(np.median([*measured, NOISY_UNIT_SECONDS]).clip(CLEAN_UNIT_SECONDS, NOISY_UNIT_SECONDS))
+def _unit_seconds(vectors: Floats, seconds: np.ndarray) -> float:
+    """From how alike the most alike pieces are. Where a second says much, a low score means another speaker."""
+    if len(vectors) < 4:
+        return NOISY_UNIT_SECONDS
+    cosines = vectors @ vectors.T - np.eye(len(vectors))
+    alike = cosines.max(axis=1).clip(0.05, 1)
+    measured = np.sqrt(seconds * seconds[cosines.argmax(axis=1)]) * (1 - alike) / alike
+    # The best pairs give about half of what all pairs of one voice would.
+    return float(np.clip(2 * np.percentile(measured, 25), CLEAN_UNIT_SECONDS, NOISY_UNIT_SECONDS))
 
 
 def _part_at_pauses(pieces: list[_Stretch]) -> None:
