@@ -10,7 +10,8 @@ from benchmarks.common import STAND_INS, table
 
 # seenit's stages under the baseline's names.
 STAGES = {"decode": "decode", "faces": "faces", "speech": "speech", "voices": "voices", "scenes": "scenes"}
-STAGES |= {"facts": "conclusions", "screen": "screen", "names": "names", "text": "text", "store": "store"}
+STAGES |= {"facts": "conclusions", "screen": "screen", "surroundings": "places, objects"}
+STAGES |= {"names": "names", "text": "text", "store": "store"}
 # Importing seenit tunes the runtimes through these. The baseline must run on stock settings.
 TUNING = ("OMP_WAIT_POLICY", "THP_MEM_ALLOC_ENABLE")
 
@@ -41,7 +42,7 @@ def run(bench):
     )
     print("seenit's stages overlap, so they add up to more than its total.")
     counts = {sense: sum(event.sense == sense for event in events) for sense in ("scene", "screen", "speech")}
-    print(f"seenit made {counts['scene']} captions, {facts} facts, {counts['screen']} screen readings and ", end="")
+    print(f"seenit made {counts['scene']} scene events, {facts} facts, {counts['screen']} screen readings and ", end="")
     print(f"{counts['speech']} sentences; {'some' if queued else 'no'} conclusions are left in the queue.")
     print(f"seenit is {plain['total'] / seconds:.2f} times as fast (target: 3).")
 

@@ -24,7 +24,8 @@ class Says:
 
 def test_silence_is_cut_out_and_word_times_are_put_back():
     model = Says(("Ask", 0.4, 0.8), ("Dr.", 0.8, 1), ("Li.", 1, 1.4), ("Later!", 2.2, 3.2))
-    events = speech.transcribe(model, np.zeros(30 * SAMPLE_RATE, np.float32), [(5, 6), (20, 21)], offset=100)
+    words = speech.transcribe(model, np.zeros(30 * SAMPLE_RATE, np.float32), [(5, 6), (20, 21)], offset=100)
+    events = speech.as_events(words, [])
     assert model.seconds == pytest.approx(3.6)
     assert [(event.text, event.start, event.end) for event in events] == [
         ("Ask Dr. Li.", 105, 106),

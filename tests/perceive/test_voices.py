@@ -54,12 +54,8 @@ def test_speech_that_is_talked_over_is_a_poor_sample():
     ],
 )
 def test_a_sentence_is_cut_where_the_speaker_changes_and_not_for_a_stray_word(turns, lines):
-    class Says:
-        def transcribe(self, sound):
-            words = ["so", "are", "you", "ready,", "yes", "I", "surely", "am"]
-            return [Word(f" {word}", n / 2, n / 2 + 0.5) for n, word in enumerate(words)]
-
-    events = speech.transcribe(Says(), np.zeros(4 * SAMPLE_RATE, np.float32), [(0, 4)], 0, turns)
+    said = ["so", "are", "you", "ready,", "yes", "I", "surely", "am"]
+    events = speech.as_events([Word(f" {word}", n / 2, n / 2 + 0.5) for n, word in enumerate(said)], turns)
     assert [event.text for event in events] == lines
 
 

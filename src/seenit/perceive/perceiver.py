@@ -60,8 +60,15 @@ class Perceiver:
         models = self._models
         if not senses & HEARING or clip.sound is None or not clip.sound.any():
             return
+        cues = [
+            (c.start - clip.start, c.end - clip.start) for c in self._cues if c.end > clip.start and c.start < clip.end
+        ]
+        words = []
+        # Transcribing is one long call that needs no interpreter, so it goes first, beside the faces, which hold it.
         with models.running("speech"):
             speaking = models["activity"].spans(clip.sound)
+            if "speech" in senses and (unwritten := speech.uncovered(speaking, cues)):
+                words = speech.transcribe(models["speech"], clip.sound, unwritten, clip.start)
         if "voices" in senses and speaking:
             with models.running("voices"):
                 scale = models.scale("voices")
@@ -69,12 +76,7 @@ class Perceiver:
                     models["turns"], models["voices"], scale, clip.sound, speaking, clip.start
                 )
             turns = [(turn.start, turn.end, turn.extra["speaker"]) for turn in found.sightings]
-        cues = [
-            (c.start - clip.start, c.end - clip.start) for c in self._cues if c.end > clip.start and c.start < clip.end
-        ]
-        if "speech" in senses and (unwritten := speech.uncovered(speaking, cues)):
-            with models.running("speech"):
-                found.events += speech.transcribe(models["speech"], clip.sound, unwritten, clip.start, turns)
+        found.events += speech.as_events(words, turns)
 
     def _look(self, clip: Clip, senses: frozenset[str], found: Perceived) -> None:
         models = self._models

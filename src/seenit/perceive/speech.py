@@ -33,9 +33,7 @@ _SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’)]*$")
 _ABBREVIATION = re.compile(r"\s*(?!I\.)[A-Z][a-z]{0,2}\.")
 
 
-def transcribe(
-    model: Transcriber, sound: Sound, speaking: Sequence[Span], offset: float, turns: Sequence[Turn] = ()
-) -> list[Event]:
+def transcribe(model: Transcriber, sound: Sound, speaking: Sequence[Span], offset: float) -> list[Word]:
     """Only what the activity detector took for speech reaches the model, which invents words for silence and music."""
     spans = _widened(speaking, len(sound) / SAMPLE_RATE)
     starts = [0.0, *accumulate(end - start for start, end in spans)][:-1]
@@ -45,6 +43,10 @@ def transcribe(
         first, last = spans[index]
         start, end = (min(max(time - starts[index] + first, first), last) for time in (word.start, word.end))
         words.append(replace(word, start=round(offset + start, 2), end=round(offset + end, 2)))
+    return words
+
+
+def as_events(words: list[Word], turns: Sequence[Turn]) -> list[Event]:
     lines = (line for sentence in _sentences(words) for line in _by_speaker(sentence, turns))
     return [event for line in lines if (event := _event(line))]
 

@@ -16,8 +16,8 @@ from seenit.perceive.shots import changed_share, is_blank, views
 from seenit.perceive.things import colour_shares, placed
 
 SECONDS_PER_LOOK = 6
-# A briefer shot is a glimpse, which shows no place and no object well.
-LEAST_SECONDS = 1.5
+# A briefer shot is a cut-away, and says little of where the camera is.
+LEAST_SECONDS = 2.5
 # A mug put down in a still room changes about this share of the picture.
 NOTICED_SHARE = 0.002
 # A model sees a red mug and a blue one as much alike, so colour makes up this share of an object's vector.
