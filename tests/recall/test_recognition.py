@@ -104,3 +104,11 @@ def test_a_search_by_another_model_says_what_is_needed(memory, configure, tmp_pa
         assert "seenit reindex" in caplog.text
         changed.reindex()
         assert [person.name for person in changed.identify(image=face)] == ["Nora"]
+
+
+def test_a_thing_that_stays_was_last_seen_when_it_went(memory, tmp_path):
+    shots = [(None, "red silent cup-left")] * 2 + [(None, "red silent")]
+    memory.watch(film(tmp_path / "a.mp4", *shots, seconds=36, rate=2), at="2026-03-02T09:00", senses="scenes")
+    answer = memory.ask("When did I last see the cup?")
+    assert (answer.answer, answer.evidence[0].end) == ("Monday 2 March 2026, 09:01", pytest.approx(72, abs=3))
+    assert memory.ask("When did I last see the cup?", before="2026-03-02T09:00:40").answer.endswith("09:00")

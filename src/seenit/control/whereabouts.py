@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator
+from datetime import timedelta
 from pathlib import PurePath
 
 from seenit.control.loop import Conclusion
@@ -44,7 +45,8 @@ def answer(tools: Tools, question: str) -> Generator[Call, list[Hit] | None, Con
         return None
     last = scenes[0]
     if asked[1].lower() == "when":
-        return Conclusion(f"{last.at:%A} {last.at.day} {last.at:%B %Y, %H:%M}", [last])
+        at = last.at + timedelta(seconds=last.end - last.start)
+        return Conclusion(f"{at:%A} {at.day} {at:%B %Y, %H:%M}", [last])
     return Conclusion(last.text if tools.view.is_caption(last) else _position(last), [last])
 
 

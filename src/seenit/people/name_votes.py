@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from seenit.people.naming import TAG_WEIGHT
 from seenit.people.speaking import leading, talking_faces
 from seenit.store import Store
 from seenit.store.memories import StoredMemory
 from seenit.store.sightings import StoredSighting
 
-TAG_WEIGHT, CAPTION_WEIGHT = 3.0, 1.0
+CAPTION_WEIGHT = 1.0
 # For each use of a name: the vote for whoever said it, for who spoke before, and for who spoke next.
 WEIGHTS = {
     "own": (2.0, 0, 0),
@@ -50,7 +51,7 @@ def vote_names(store: Store, clip_id: int) -> None:
     store.sightings.untie(clip_id, "name_votes")
     for sighting in own:
         if "event" in sighting.extra:
-            weight = TAG_WEIGHT if sighting.kind == "tag" and not is_placeholder(sighting.extra["name"]) else 0
+            weight = TAG_WEIGHT if _is_named_tag(sighting) else 0
             store.sightings.vote_name(sighting.extra["event"], sighting.id, sighting.extra["name"], weight, sighting.at)
     for memory in memories:
         for named in memory.extra.get("names", ()) if memory.sense == "screen" and memory.clip_id == clip_id else ():
@@ -66,10 +67,16 @@ def is_placeholder(tag: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(tag))
 
 
+def _is_named_tag(sighting: StoredSighting) -> bool:
+    return sighting.kind == "tag" and not is_placeholder(sighting.extra["name"])
+
+
 def _spoken_votes(lines: Sequence[_Line], index: int) -> Iterator[tuple[StoredSighting, str, float]]:
     event, speaker = lines[index]
     for named in event.extra.get("names", ()):
         before, after = _other(lines[index::-1]), _other(lines[index:])
+        if all(_is_named_tag(subject) for subject in (speaker, before, after) if subject):
+            return  # No vote could outweigh their tags.
         # "Thanks, Nora" in the middle of a turn is as likely to hand over as to reply.
         opens_turn = index == 0 or not _same(lines[index - 1].speaker, speaker)
         use = "addressed" if named["use"] == "answered" and not (before and opens_turn) else named["use"]

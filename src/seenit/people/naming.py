@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
+TAG_WEIGHT = 3.0
 # One clear address or introduction is enough, and a doubtful one is not.
 LEAST_WEIGHT = 0.6
 # To bear a name that someone else bears already takes more than one of those.
@@ -22,6 +24,7 @@ class Candidate:
         return sum(weight for event, weight in self.votes if event not in used or weight < 0)
 
 
+@lru_cache(10_000)
 def words(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+", name.casefold()))
 

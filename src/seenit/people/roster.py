@@ -37,7 +37,7 @@ class Roster:
             *links(self.votes, RULES[method], self.seconds),
         ):
             self.unions.unite(*pair)
-        self._name_votes = store.tallies.names(before)
+        self._name_votes = store.tallies.names(naming.TAG_WEIGHT, before)
         self._settle()
         self._join_by_name()
         self._settle()

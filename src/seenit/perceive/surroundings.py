@@ -50,12 +50,15 @@ class Surroundings:
             if self._last and not view.opens_shot and changed_share(self._last[0], frame) < NOTICED_SHARE:
                 if places and places[-1].extra["speaker"] == shot:
                     start = places.pop().start
-                places.append(replace(self._last[1], start=start, end=view.end, extra={"speaker": shot}))
+                places.append(
+                    replace(self._last[1], start=start, end=view.end, extra=self._last[1].extra | {"speaker": shot})
+                )
                 continue
             picture = frame.picture()
-            places.append(replace(sighting(model(), "place", picture, start), end=view.end, extra={"speaker": shot}))
-            self._last = frame, places[-1]
             things = placed(picture, finder().find(picture)) if finder else []
+            seen = {"speaker": shot, "things": [thing.name for thing in things]}
+            places.append(replace(sighting(model(), "place", picture, start), end=view.end, extra=seen))
+            self._last = frame, places[-1]
             for thing in things:
                 if view.opens_shot or thing.sentence not in self._in_view:
                     extra = {"frame_time": frame.time, "thing": thing.name, "where": thing.where}

@@ -1,5 +1,6 @@
 """Questions about places and objects: where a thing was last seen, and what happened somewhere."""
 
+import math
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +11,7 @@ from seenit.recall.captions import place_in
 from seenit.recall.search import Searcher
 from seenit.recall.view import View
 from seenit.results import Hit
+from seenit.store.memories import StoredMemory
 from seenit.words import colours_agree, terms
 
 CANDIDATES = 60
@@ -70,10 +72,13 @@ class Surroundings:
             and (noun := shown.search(hit.text))
             and colours_agree(thing, " ".join(hit.text[: noun.start()].split()[-3:]))
         ]
-        scenes = {scene.id: scene for scene in (*picked, *memories.get(captions))}.values()
+        latest = {scene.id: scene for scene in (*picked, *memories.get(captions))}
+        scenes = [self._for_as_long_as_shown(s) for s in sorted(latest.values(), key=lambda s: s.at)[-CANDIDATES:]]
         # Of what was seen at much the same time, an object that was picked out says best where it is.
-        latest = sorted(scenes, key=lambda scene: -scene.at - SAME_MOMENT_SECONDS * ("thing" in scene.extra))
-        return self._view.hits(latest[:LATEST])
+        scenes.sort(
+            key=lambda s: (s.at + s.end - s.start + SAME_MOMENT_SECONDS * ("thing" in s.extra), s.at), reverse=True
+        )
+        return self._view.hits(scenes[:LATEST])
 
     def in_place(self, name: str) -> list[Hit]:
         """The latest events in a kind of place, such as "kitchen". With none named, in the place last seen."""
@@ -91,6 +96,11 @@ class Surroundings:
         ]
         happenings = [event for event in events if "thing" not in event.extra] or events
         return self._view.hits(happenings[-EVENTS_OF_A_PLACE:])
+
+    def _for_as_long_as_shown(self, scene: StoredMemory) -> StoredMemory:
+        if "thing" not in scene.extra:
+            return scene
+        return replace(scene, end=self._store.tallies.in_view_until(scene, self._view.scope.before or math.inf))
 
 
 def _labels(thing: str) -> list[str]:

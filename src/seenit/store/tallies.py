@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from seenit.store.database import LIST, Database, listed
-from seenit.store.memories import Scope
+from seenit.store.memories import Scope, StoredMemory
 
 PEOPLE_KINDS = ("face", "voice", "tag", "mention")
 
@@ -52,14 +52,16 @@ class Tallies:
             *(method, before),
         )
 
-    def names(self, before: float) -> list[tuple[int, str, float, int | None]]:
-        """Entity, name, weight and the event that cast the vote. A tag's or mention's own are added up, with none."""
+    def names(self, tag_weight: float, before: float) -> list[tuple[int, str, float, int | None]]:
+        """Entity, name, weight and the event that cast the vote.
+
+        A tag's or mention's own votes, which have the tag's weight or none, are added up and have no event.
+        """
         return self._db.run(
-            """SELECT entity_id, name, sum(weight), iif(json_extract(extra, '$.event') IS memory_id
-                      AND json_extract(extra, '$.name') = name, NULL, memory_id)
-               FROM name_votes JOIN assignments USING (sighting_id) JOIN sightings ON id = sighting_id
-               WHERE name_votes.at < ? GROUP BY 1, 2, 4 ORDER BY min(name_votes.at), 1""",
-            before,
+            """SELECT entity_id, name, sum(weight), iif(weight IN (0, ?), NULL, memory_id)
+               FROM name_votes JOIN assignments USING (sighting_id)
+               WHERE at < ? GROUP BY 1, 2, 4 ORDER BY min(at), 1""",
+            *(tag_weight, before),
         )
 
     def apart(self, entity_ids: Iterable[int]) -> set[tuple[int, int]]:
@@ -109,6 +111,16 @@ class Tallies:
             """SELECT json_extract(extra, '$.event'), entity_id, json_extract(extra, '$.relation')
                FROM sightings JOIN assignments ON sighting_id = id
                WHERE kind = 'mention' AND json_extract(extra, '$.relation') NOT NULL ORDER BY at"""
+        )
+
+    def in_view_until(self, event: StoredMemory, before: float) -> float:
+        """The last offset in its source at which the object of an event was in view."""
+        return self._db.value(
+            """SELECT max(?, coalesce(max(min(place.end, place.start + ? - at)), 0))
+               FROM clips AS this JOIN clips AS later USING (source_id)
+               CROSS JOIN sightings AS place ON clip_id = later.id, json_each(place.extra, '$.things')
+               WHERE this.id = ? AND later.number >= this.number AND +kind = 'place' AND value = ?""",
+            *(event.start, before, event.clip_id, event.extra["thing"]),
         )
 
     def latest(self, kind: str, source_ids: Iterable[int] | None, before: float) -> int | None:
