@@ -24,6 +24,6 @@ if unknown := set(chosen) - set(PARTS):
 with tempfile.TemporaryDirectory() as scratch:
     bench = Bench(Path(shared).resolve(), Path(scratch))
     bench.seenit("doctor", "--download")
-    for name in chosen or PARTS:
+    for name in [name for name in PARTS if name in chosen or not chosen]:  # `watch` must come first.
         print(f"\n== {name}: {PARTS[name].__doc__}", flush=True)
         PARTS[name](bench)

@@ -11,8 +11,8 @@ from seenit.store.sightings import Sample
 # Shares of a model's doubt that each kind of evidence settles; docs/benchmarks.md says what they were chosen on.
 VAGUE_LENIENCY = 1.0
 """Short turns score low even against their own speaker."""
-LARGE_GROUP_LENIENCY, LARGE_VAGUE_GROUP_LENIENCY = 0.5, 0.2
-"""The mean of many pairs is surer than one pair. Voices get less, since their vagueness has had its share."""
+LARGE_GROUP_LENIENCY = 0.5
+"""The mean of many pairs is surer than one pair."""
 COMPANION_LENIENCY, STRANGER_LENIENCY = 0.7, -0.5
 """For two voices that came from one face, or two faces that spoke with one voice; and for two that did not."""
 SPEAKER_LENIENCY = 0.6
@@ -51,8 +51,6 @@ class _Evidence:
     def __init__(self, samples: Sequence[Sample], apart: np.ndarray, scale: Scale) -> None:
         self._apart, self._doubt = apart, scale.doubt
         self.weights = np.array([sample.certainty for sample in samples]).clip(0.05, 1 - 1e-6)
-        whole = all(sample.certainty == 1 for sample in samples)
-        self._large_leniency = LARGE_GROUP_LENIENCY if whole else LARGE_VAGUE_GROUP_LENIENCY
         self._sources = np.array([sample.source for sample in samples])
         self._clear = np.array([sample.clear for sample in samples], bool)
         self._accompanied = np.array([sample.companion is not None for sample in samples], bool)
@@ -74,7 +72,7 @@ class _Evidence:
         self.margins = np.where(apart, -np.inf, scale.margins(vectors @ vectors.T, leniency))
 
     def allowance(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        return self._doubt * self._large_leniency * np.maximum(0, 1 - (1 / one + 1 / other) / 2)
+        return self._doubt * LARGE_GROUP_LENIENCY * np.maximum(0, 1 - (1 / one + 1 / other) / 2)
 
     def vagueness(self, members: list[int]) -> float:
         """One less the certainty that a single sample would have, if it were as long as these together."""
