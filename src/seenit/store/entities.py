@@ -22,7 +22,6 @@ class Member(NamedTuple):
     entity: int
     source: int
     clear: bool
-    seconds: float
 
 
 class Entities:
@@ -63,7 +62,7 @@ class Entities:
 
     def members(self, entity_ids: Iterable[int]) -> list[Member]:
         rows = self._db.run(
-            f"""SELECT sighting_id, entity_id, source_id, clear, sightings.end - sightings.start
+            f"""SELECT sighting_id, entity_id, source_id, clear
                 FROM assignments JOIN sightings ON sightings.id = sighting_id JOIN clips ON clips.id = clip_id
                 WHERE entity_id IN {LIST} ORDER BY sighting_id""",
             listed(entity_ids),
