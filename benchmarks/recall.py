@@ -1,4 +1,7 @@
 import json
+import re
+import sqlite3
+from collections import Counter
 from datetime import datetime, timedelta
 from statistics import mean
 
@@ -9,29 +12,70 @@ from seenit.arrays import unit
 from seenit.config import Config
 from seenit.models.roles import Models
 from seenit.progress import Progress
+from seenit.words import terms
 
-TUNED_ON = 2
+TUNED_ON = 3
+HITS = 10
+RANK_OFFSET = 60  # The usual constant of reciprocal rank fusion.
 
 
 def run(bench):
-    """LoCoMo evidence recall@10, categories 1 to 4, beside the paper's cosine-only search"""
+    """LoCoMo evidence recall@10, categories 1 to 4, beside the paper's cosine-only search, BM25 and their fusion"""
     embedder = Models(Config(), Progress())["text"]
-    scores = {}
+    shares = {}
     for number, (items, questions) in enumerate(conversations(bench)):
-        vectors = unit(embedder.embed([f"{item['speaker']}: {item['text']}" for item in items]))
+        plain = Baselines(embedder, items)
         with bench.memory(f"locomo{number}") as memory:
             memory.remember(items, facts=False)
-            for question, evidence in questions:
-                nearest = np.argsort(-vectors @ embedder.embed([question], query=True)[0])[:10]
-                for method, found in {
-                    "cosine only": [items[index]["ref"] for index in nearest],
-                    "search": [hit.ref for hit in memory.search(question)],
-                    "search, deep": [hit.ref for hit in memory.search(question, deep=True)],
-                }.items():
-                    share = len(evidence.intersection(found)) / len(evidence)
-                    scores.setdefault(method, ([], []))[number >= TUNED_ON].append(100 * share)
-    rows = [(method, mean(tuned), mean(unseen), mean(tuned + unseen)) for method, (tuned, unseen) in scores.items()]
-    table(("%", "first two", "other three", "all"), *rows)
+            for method, find in {
+                "dense only (the paper)": plain.dense,
+                "BM25": plain.keywords,
+                "plain hybrid": plain.hybrid,
+                "search": searching(memory),
+                "search, deep": searching(memory, deep=True),
+            }.items():
+                shares.setdefault(method, ([], []))[number >= TUNED_ON].extend(found_shares(find, questions))
+    rows = [(method, mean(tuned), mean(unseen), mean(tuned + unseen)) for method, (tuned, unseen) in shares.items()]
+    table(("%", "first three", "other two", "all"), *rows)
+
+
+def recall(memories, questions, **options):
+    """Evidence recall@10 in percent, for memories and the list of questions about each. `options` go to `search`."""
+    pairs = zip(memories, questions, strict=True)
+    return mean(share for memory, asked in pairs for share in found_shares(searching(memory, **options), asked))
+
+
+def found_shares(find, questions):
+    return [100 * len(evidence.intersection(find(question)[:HITS])) / len(evidence) for question, evidence in questions]
+
+
+def searching(memory, **options):
+    return lambda question: [hit.ref for hit in memory.search(question, HITS, **options)]
+
+
+class Baselines:
+    """Each gives the ids of turns, the best first. A turn is indexed with its speaker's name."""
+
+    def __init__(self, embedder, items):
+        texts = [f"{item['speaker']}: {item['text']}" for item in items]
+        self._embedder, self._refs = embedder, [item["ref"] for item in items]
+        self._vectors = unit(embedder.embed(texts))
+        self._db = sqlite3.connect(":memory:")
+        self._db.execute("CREATE VIRTUAL TABLE turns USING fts5 (ref UNINDEXED, text, tokenize = 'porter unicode61')")
+        self._db.executemany("INSERT INTO turns VALUES (?, ?)", zip(self._refs, texts, strict=True))
+
+    def dense(self, question):
+        return [self._refs[i] for i in np.argsort(-self._vectors @ self._embedder.embed([question], query=True)[0])]
+
+    def keywords(self, question):
+        words = " OR ".join(f'"{term}"' for term in dict.fromkeys(terms(question)))
+        return [ref for (ref,) in self._db.execute("SELECT ref FROM turns WHERE turns MATCH ? ORDER BY rank", [words])]
+
+    def hybrid(self, question):
+        scores = Counter()
+        for ranked in (self.dense(question), self.keywords(question)):
+            scores.update({ref: 1 / (RANK_OFFSET + rank) for rank, ref in enumerate(ranked, 1)})
+        return [ref for ref, _ in scores.most_common()]
 
 
 def conversations(bench):
@@ -51,7 +95,6 @@ def conversations(bench):
                     }
                     for index, turn in enumerate(turns)
                 ]
-        yield (
-            items,
-            [(qa["question"], set(qa["evidence"])) for qa in sample["qa"] if qa["category"] < 5 and qa["evidence"]],
-        )
+        # A few entries hold several ids ("D8:6; D9:17"), or none.
+        asked = [(qa, set(re.findall(r"D\d+:\d+", " ".join(qa["evidence"])))) for qa in sample["qa"]]
+        yield items, [(qa["question"], evidence) for qa, evidence in asked if qa["category"] < 5 and evidence]

@@ -1,37 +1,117 @@
-"""The text vectors of every memory, held in this process and kept up to date from the change log."""
+"""What ranking needs of every memory, held as arrays in this process and kept up to date from the change log."""
+
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from seenit.arrays import Floats
 from seenit.store import Store
+from seenit.store.memories import Scope
+
+# A longer silence in one source starts a new conversation. Set by hand: longer than a pause, shorter than an errand.
+SILENCE_SECONDS = 15 * 60
+REMEMBERED_LOOKUPS = 64
+NOWHERE = -1
+# The columns of `Memories.outlines`.
+_OUTLINE = np.dtype(
+    [
+        ("id", np.int64),
+        ("source", np.int64),
+        ("at", np.float64),
+        ("length", np.float64),
+        ("said", bool),
+        ("asks", bool),
+        ("ends_asking", bool),
+        ("stated_in", np.int64),
+    ]
+)
 
 
-class VectorIndex:
+class Index:
+    """A memory's place is its position in every array here."""
+
     def __init__(self, store: Store, model: str) -> None:
         self._store, self.model = store, model
         self._change: int | None = None
-        self.ids = np.zeros(0, np.int64)
-        """Ascending."""
+        self._lookups: dict[object, np.ndarray] = {}
+        self._version = store.database.version
+        self._vectors = np.zeros((0, 0), np.float32)
         self.comparable = np.zeros(0, bool)
         """False for a memory that another model embedded."""
-        self._vectors = np.zeros((0, 0), np.float32)
+        self._lay_out(np.zeros(0, _OUTLINE))
 
     def refresh(self) -> None:
         memories = self._store.memories
+        # Who said what is revised without a line in the change log.
+        if (version := self._store.database.version) != self._version:
+            self._version, self._lookups = version, {}
         if (change := memories.last_change()) == self._change:
             return
         changed = None if self._change is None else memories.changed_since(self._change)
-        ours, vectors, others = memories.vectors(self.model, changed)
+        ours, vectors, _ = memories.vectors(self.model, changed)
         kept = ~np.isin(self.ids, changed or [])
-        width = max(vectors.shape[1], self._vectors.shape[1])
-        ids = np.concatenate([self.ids[kept], ours, others]).astype(np.int64)
-        order = np.argsort(ids)
-        merged = np.zeros((len(ids), width), np.float32)
-        places, count = np.argsort(order), int(kept.sum())
-        merged[places[:count], : self._vectors.shape[1]] = self._vectors[kept]
-        merged[places[count : count + len(ours)], : vectors.shape[1]] = vectors
-        self.comparable = np.concatenate([self.comparable[kept], np.arange(len(ours) + len(others)) < len(ours)])[order]
-        self.ids, self._vectors, self._change = ids[order], merged, change
+        kept_ids, kept_comparable = self.ids[kept], self.comparable[kept]
+        outlines = np.concatenate([self._outlines[kept], np.array(memories.outlines(changed), _OUTLINE)])
+        self._lay_out(outlines[np.argsort(outlines["id"])])
+        merged = np.zeros((len(self.ids), max(vectors.shape[1], self._vectors.shape[1])), np.float32)
+        merged[np.searchsorted(self.ids, kept_ids), : self._vectors.shape[1]] = self._vectors[kept]
+        merged[np.searchsorted(self.ids, ours), : vectors.shape[1]] = vectors
+        self.comparable = self.among(ours) | self.among(kept_ids[kept_comparable])
+        self._vectors, self._change, self._lookups = merged, change, {}
 
     def cosines(self, query: Floats) -> Floats:
         return self._vectors @ query if self.comparable.any() else np.zeros(len(self.ids), np.float32)
+
+    def places(self, ids: Sequence[int] | np.ndarray) -> np.ndarray:
+        """NOWHERE for an id that is not here."""
+        places = np.searchsorted(self.ids, ids)
+        return np.where(np.append(self.ids, NOWHERE)[places] == ids, places, NOWHERE)
+
+    def among(self, ids: Sequence[int] | np.ndarray) -> np.ndarray:
+        found = np.zeros(len(self.ids) + 1, bool)
+        found[self.places(ids)] = True
+        return found[:-1]
+
+    def within(self, scope: Scope) -> np.ndarray:
+        inside = np.ones(len(self.ids), bool)
+        if (entities := scope.entities) is not None:
+            inside &= self._looked_up(("of", entities), lambda: self._store.memories.ids(Scope(entities)))
+        if scope.sources is not None:
+            inside &= np.isin(self._outlines["source"], list(scope.sources))
+        if scope.after is not None:
+            inside &= self.at >= scope.after
+        if scope.before is not None:
+            inside &= self.at < scope.before
+        return inside
+
+    def telling_of(self, entities: frozenset[int]) -> np.ndarray:
+        return self._looked_up(("about", entities), lambda: self._store.memories.telling_of(entities))
+
+    def _looked_up(self, key: object, ids: Callable[[], list[int]]) -> np.ndarray:
+        if key not in self._lookups:
+            if len(self._lookups) >= REMEMBERED_LOOKUPS:
+                self._lookups.clear()
+            self._lookups[key] = self.among(ids())
+        return self._lookups[key]
+
+    def _lay_out(self, outlines: np.ndarray) -> None:
+        """Conversations and neighbours follow from source and time, so one label may cover many conversations."""
+        self._outlines = outlines
+        self.ids, self.at, self.lengths, self.asks, self.ends_asking = (
+            outlines[column].copy() for column in ("id", "at", "length", "asks", "ends_asking")
+        )
+        order = np.lexsort((self.at, outlines["source"]))
+        self.conversation = np.zeros(len(order), np.int64)
+        self.conversation[order[1:]] = np.cumsum(~self._carries_on(order))
+        said = order[outlines["said"][order]]
+        joined = self._carries_on(said)
+        earlier, later = said[:-1][joined], said[1:][joined]
+        self.previous, self.next = np.full((2, len(order)), NOWHERE)
+        """The places of what was said just before and just after. A fact has those of its statement."""
+        self.previous[later], self.next[earlier] = earlier, later
+        statements = self.places(outlines["stated_in"])
+        facts = statements != NOWHERE
+        self.previous[facts], self.next[facts] = self.previous[statements[facts]], self.next[statements[facts]]
+
+    def _carries_on(self, order: np.ndarray) -> np.ndarray:
+        return (np.diff(self._outlines["source"][order]) == 0) & (np.diff(self.at[order]) <= SILENCE_SECONDS)

@@ -1,4 +1,4 @@
-"""`search_node` and `search_clip`, on one ranking: dense and keyword scores fused, then the graph."""
+"""`search_node` and `search_clip`, on one ranking, with a reranker for a deep search."""
 
 import math
 from collections import defaultdict
@@ -7,20 +7,19 @@ from dataclasses import replace
 import numpy as np
 
 from seenit.arrays import unit
+from seenit.dates import Period
 from seenit.errors import UsageError
 from seenit.models.roles import Models
 from seenit.progress import Progress
-from seenit.recall.index import VectorIndex
+from seenit.recall.index import Index
+from seenit.recall.ranking import Ranking, topic
+from seenit.recall.timing import Timing
 from seenit.recall.view import View
 from seenit.results import Hit
 from seenit.store import Store
 from seenit.store.memories import Scope
 
 MAX_QUERY = 2000
-# Scores are in standard deviations of the memories in view. Chosen on LoCoMo's first two conversations.
-KEYWORD_WEIGHT = 0.6
-PERSON_BONUS = 2.0
-NEIGHBOUR_SHARE = 0.6
 CANDIDATES = 100
 RERANKED = 30
 
@@ -28,7 +27,7 @@ RERANKED = 30
 class Searcher:
     def __init__(self, store: Store, models: Models, progress: Progress) -> None:
         self._store, self._models, self._progress = store, models, progress
-        self._index: VectorIndex | None = None
+        self._index: Index | None = None
 
     def search_node(
         self, view: View, query: str, k: int, *, deep: bool = False, people: set[int] | None = None
@@ -54,6 +53,10 @@ class Searcher:
             hits += view.hits(memories, {memory.id: score for memory in memories})
         return hits
 
+    def period(self, view: View, text: str) -> Period | None:
+        """The first date in the text. One that recurs ("on Saturday") is the latest that has anything in view."""
+        return next(iter(Timing(view, text).periods), None)
+
     def cited_by(self, view: View, fact: Hit) -> list[Hit]:
         return view.hits(self._store.memories.get(self._store.memories.cited_by(fact.id), view.scope))
 
@@ -72,37 +75,26 @@ class Searcher:
         if not memories.last_change():
             return []
         with self._models.running("text"):
-            vector = unit(self._models["text"].embed([query], query=True))[0]
+            vector = unit(self._models["text"].embed([topic(view, query)], query=True))[0]
         with self._store.reading():
             index = self._fresh_index()
-            seen = (
-                np.ones(len(index.ids), bool) if view.scope == Scope() else np.isin(index.ids, memories.ids(view.scope))
-            )
+            wanted = index.within(view.scope)
             if people is not None:
-                seen &= self._about(view, index, people)
-            ids, comparable = index.ids[seen], index.comparable[seen]
-            if not len(ids):
-                return []
-            scores = np.zeros(len(ids))
-            scores[comparable] = _standardized(index.cosines(vector)[seen][comparable])
-            scores += KEYWORD_WEIGHT * _standardized(_spread(ids, memories.keyword_scores(query)))
-            # A reply often shares no word with the question that it answers.
-            top = {int(ids[place]): scores[place] for place in np.argsort(-scores)[:count] if scores[place] > 0}
-            lent: dict[int, float] = defaultdict(float)
-            for lender, neighbour in memories.neighbours(top):
-                lent[neighbour] = max(lent[neighbour], top[lender])
-            scores += NEIGHBOUR_SHARE * np.maximum(0, _spread(ids, list(lent.items())) - np.maximum(scores, 0))
-            if named := view.roster.named_in(query, unmet=True):
-                scores += PERSON_BONUS * self._about(view, index, named)[seen]
-            best = {int(ids[place]): float(scores[place]) for place in np.argsort(-scores, kind="stable")[:count]}
-            return view.hits(sorted(memories.get(best), key=lambda memory: -best[memory.id]), best)
+                wanted &= index.within(Scope(view.roster.own_entities(people)))
+            timing, places = Timing(view, query), np.flatnonzero(wanted)
+            scores = Ranking(view, index, query, vector, timing).scores()
+            best = {
+                int(index.ids[p]): float(scores[p]) for p in places[np.argsort(-scores[places], kind="stable")[:count]]
+            }
+            # Terms that need a memory's text are added for the candidates alone.
+            candidates = memories.get(best)
+            for memory in candidates:
+                best[memory.id] += timing.speaks_of_then(memory)
+            return view.hits(sorted(candidates, key=lambda memory: -best[memory.id]), best)
 
-    def _about(self, view: View, index: VectorIndex, people: set[int]) -> np.ndarray:
-        return np.isin(index.ids, self._store.memories.ids(Scope(view.roster.own_entities(people))))
-
-    def _fresh_index(self) -> VectorIndex:
+    def _fresh_index(self) -> Index:
         first = self._index is None
-        self._index = self._index or VectorIndex(self._store, self._models.serving("text").identity)
+        self._index = self._index or Index(self._store, self._models.serving("text").identity)
         self._index.refresh()
         if first and (others := int((~self._index.comparable).sum())):
             self._progress.note(
@@ -118,21 +110,6 @@ def check_query(query: str) -> None:
         raise UsageError(f"the query is over the limit of {MAX_QUERY:,} characters")
     if not query.isprintable() and query != query.encode(errors="replace").decode():
         raise UsageError("the query is not valid Unicode")
-
-
-def _standardized(scores: np.ndarray) -> np.ndarray:
-    return (scores - scores.mean()) / (scores.std() + 1e-9) if len(scores) else scores
-
-
-def _spread(ids: np.ndarray, pairs: list[tuple[int, float]]) -> np.ndarray:
-    """The values of (id, value) pairs in the order of `ids`, and zero for the rest."""
-    values = np.zeros(len(ids))
-    if pairs:
-        wanted, given = np.array(pairs).T
-        places = np.searchsorted(ids, wanted).clip(max=len(ids) - 1)
-        present = ids[places] == wanted
-        values[places[present]] = given[present]
-    return values
 
 
 def _without_repeats(hits: list[Hit]) -> list[Hit]:

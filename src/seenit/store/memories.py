@@ -16,9 +16,6 @@ from seenit.words import terms
 if TYPE_CHECKING:
     from seenit.arrays import Floats
 
-# BM25 costs about 1 ms a thousand matches, and a word this common says little.
-COMMON_TERM_MATCHES = 10_000
-
 
 @dataclass(frozen=True)
 class StoredMemory:
@@ -130,14 +127,17 @@ class Memories:
         condition, values = _condition(scope)
         return self._db.column(f"SELECT id FROM memories WHERE {condition}", *values)
 
-    def neighbours(self, ids: Iterable[int]) -> list[tuple[int, int]]:
-        """Each of these memories paired with what was said just before and just after it."""
-        wanted = listed(ids)
-        return self._db.run(
-            f"""SELECT from_id, to_id FROM edges WHERE kind = 'next' AND from_id IN {LIST}
-                UNION ALL SELECT to_id, from_id FROM edges WHERE kind = 'next' AND to_id IN {LIST}""",
-            wanted,
-            wanted,
+    def latest_time(self, scope: Scope) -> float | None:
+        condition, values = _condition(scope)
+        return self._db.value(f"SELECT at FROM memories WHERE {condition} ORDER BY at DESC LIMIT 1", *values)
+
+    def telling_of(self, entities: Iterable[int]) -> list[int]:
+        """The memories that name one of these, other than to speak to them."""
+        return self._db.column(
+            f"""SELECT memory_id FROM assignments JOIN mentions USING (sighting_id)
+                JOIN sightings ON sightings.id = sighting_id WHERE entity_id IN {LIST} AND role = 'named'
+                AND json_extract(extra, '$.use') NOT IN ('addressed', 'answered')""",
+            listed(entities),
         )
 
     def next_after(self, event_id: int) -> list[int]:
@@ -146,13 +146,18 @@ class Memories:
     def cited_by(self, fact_id: int) -> list[int]:
         return self._db.column("SELECT from_id FROM edges WHERE to_id = ? AND kind = 'supports'", fact_id)
 
-    def keyword_scores(self, query: str) -> list[tuple[int, float]]:
-        """The BM25 score of every memory that shares a term with the query."""
-        quoted = [f'"{term}"' for term in dict.fromkeys(terms(query))]
-        count = "SELECT count(*) FROM (SELECT 1 FROM memory_terms WHERE memory_terms MATCH ? LIMIT ?)"
-        rare = [term for term in quoted if self._db.value(count, term, COMMON_TERM_MATCHES) < COMMON_TERM_MATCHES]
-        sql = "SELECT rowid, -bm25(memory_terms) FROM memory_terms WHERE memory_terms MATCH ?"
-        return self._db.run(sql, " OR ".join(rare)) if rare else []
+    def holding(self, term: str) -> list[int]:
+        """The memories with any form of this word."""
+        sql = "SELECT json_group_array(rowid) FROM memory_terms WHERE memory_terms MATCH ?"
+        return json.loads(self._db.value(sql, f'"{term}"'))
+
+    def outlines(self, ids: Iterable[int] | None) -> list[tuple[Any, ...]]:
+        """Id, source, time, length, whether it was said, holds a question and ends in one, and a fact's statement."""
+        sql = """SELECT memories.id, source_id, at, length(text), sense IS 'speech' OR sense IS 'note',
+                        instr(text, '?') OR instr(text, '？'), substr(text, -1) IN ('?', '？'),
+                        coalesce(iif(sense IS NULL, json_extract(extra, '$.stated_in'), NULL), 0)
+                 FROM memories JOIN clips ON clips.id = clip_id"""
+        return self._db.run(sql) if ids is None else self._db.run(f"{sql} WHERE memories.id IN {LIST}", listed(ids))
 
     def changed_since(self, change: int) -> list[int]:
         return self._db.column("SELECT DISTINCT memory_id FROM changes WHERE id > ?", change)

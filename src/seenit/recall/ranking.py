@@ -1,0 +1,109 @@
+"""How well every memory suits a query, as a sum of terms. To add one, write a method and list it in `scores`."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from seenit.arrays import Floats
+from seenit.recall.index import Index
+from seenit.recall.timing import Timing
+from seenit.recall.view import View
+from seenit.store.memories import Scope
+from seenit.words import terms
+
+# Scores are in standard deviations of the cosines in view. Each weight is a round number from the middle of a flat
+# stretch of recall on LoCoMo's first three conversations.
+OWN_WORDS, NEARBY_WORDS = 0.1, 0.25  # For each nat of a word's rarity, which unlike a z-score holds at any size.
+LENGTH_DISCOUNT = 0.2  # BM25's b.
+PERSON_BONUS = 3.0
+REPLY_SHARE, LEAD_IN_SHARE, CONVERSATION_SHARE = 0.5, 0.25, 0.25
+QUESTION_PENALTY = 0.5
+# Rare in statements, so they would count for much, yet they only find other questions.
+_ASKING = frozenset(
+    re.findall(
+        r"\w+",
+        """what which who whom whose when where why how kind type do does did is are was were be been has have had would
+        a an the of to in on at for with from by about as and or s he she they it his her their its that this""",
+    )
+)
+
+
+class Ranking:
+    def __init__(self, view: View, index: Index, query: str, vector: Floats, timing: Timing) -> None:
+        self._view, self._index, self._query, self._timing = view, index, query, timing
+        # A filter by person picks the hits, but what others said around them is still their context.
+        self._seen = index.within(replace(view.scope, entities=None))
+        own_words, self._nearby_words = self._words()
+        self._match = self._meaning(vector) + OWN_WORDS * own_words
+
+    def scores(self) -> np.ndarray:
+        """By place in the index. They mean nothing for memories out of view."""
+        return (
+            self._match
+            + NEARBY_WORDS * self._nearby_words
+            + self._neighbours()
+            + self._conversation()
+            + self._person()
+            + self._timing.said_then(self._index.at)
+            - QUESTION_PENALTY * self._index.ends_asking
+        )
+
+    def _meaning(self, vector: Floats) -> np.ndarray:
+        scores, counted = np.zeros(len(self._seen)), self._seen & self._index.comparable
+        if counted.any():
+            cosines = self._index.cosines(vector)[counted]
+            scores[counted] = (cosines - cosines.mean()) / (cosines.std() + 1e-6)
+        return scores
+
+    def _words(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rarity of the query's words in each memory, and in it or the two turns on either side.
+
+        It is counted here, since SQLite's BM25 would count memories that are out of view.
+        """
+        index, count = self._index, int(self._seen.sum())
+        own, nearby = np.zeros((2, len(self._seen)))
+        usual = max(1, index.lengths[self._seen].sum() / max(1, count))
+        discount = self._seen / (1 + LENGTH_DISCOUNT * (index.lengths / usual - 1))
+        words = list(dict.fromkeys(terms(self._query)))
+        for word in [word for word in words if word not in _ASKING] or words:
+            holders = index.among(self._view.store.memories.holding(word)) & self._seen
+            if found := int(holders.sum()):
+                weights = math.log((count + 1) / (found + 0.5)) * holders * discount
+                before, after = _of(weights, index.previous), _of(weights, index.next)
+                own += weights
+                nearby += np.max([weights, before, after, _of(before, index.previous), _of(after, index.next)], axis=0)
+        return own, nearby
+
+    def _neighbours(self) -> np.ndarray:
+        """A reply often shares no word with its question, and the next turn often names what this one was about."""
+        index, lent = self._index, np.maximum(self._match, 0)
+        return REPLY_SHARE * _of(lent * index.asks, index.previous) + LEAD_IN_SHARE * _of(lent, index.next)
+
+    def _conversation(self) -> np.ndarray:
+        best = np.zeros(len(self._seen))
+        np.maximum.at(best, self._index.conversation, self._match)
+        return CONVERSATION_SHARE * best[self._index.conversation]
+
+    def _person(self) -> np.ndarray | float:
+        """What those named said or appeared in, and what others said of them."""
+        roster = self._view.roster
+        if not (named := roster.named_in(self._query, unmet=True)):
+            return 0
+        theirs = self._index.within(Scope(roster.own_entities(named)))
+        return PERSON_BONUS * (theirs | self._index.telling_of(roster.entities_of(named)))
+
+
+def topic(view: View, query: str) -> str:
+    """The query as it is embedded: without the names of those present, since a turn's vector lacks its speaker."""
+    names = [word for person in view.roster.named_in(query) for word in view.roster.label(person).split()]
+    if not names:
+        return query
+    rest = " ".join(re.sub(rf"\b(?:{'|'.join(map(re.escape, names))})\b(?:['’]s)?", "", query, flags=re.I).split())
+    return rest if set(terms(rest)) - _ASKING else query
+
+
+def _of(values: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """Zero for NOWHERE."""
+    return np.append(values, 0)[places]
