@@ -1,82 +1,173 @@
-"""Facts from what was said. The language model writes each one, and it is kept only if its events support it."""
+"""Facts from what was said.
+
+Code rewrites a sentence to stand alone, which keeps it to its own words. The language model decides whether it is worth
+keeping, says what a pronoun stands for, and writes only what code cannot; that is then checked against the events.
+"""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from seenit.memorize.grounding import NEGATION, POINTS_BACK, is_grounded
-from seenit.models.protocols import LanguageModel
+from seenit.meaning import grammar
+from seenit.meaning.dating import with_dates
+from seenit.meaning.grammar import FIRST_PERSON, NEGATION, SECOND_PERSON, content, third_person
+from seenit.meaning.judge import Judge
 from seenit.observations import SPEAKER, Fact
-from seenit.prompting import one_line, prompt
+from seenit.prompting import one_line
 from seenit.store.memories import StoredMemory
 from seenit.words import terms
 
-# Of 14 statements worth keeping the lowest scored 0.33; of 14 pieces of small talk, 11 scored under 0.3.
-LEAST_WORTH = 0.3
-LEAST_SUPPORT = 0.8
-LEAST_WORDS, MOST_CHARACTERS = 3, 600
+LEAST_CONTENT, MOST_CHARACTERS, MOST_SENTENCES_AN_EVENT = 2, 600, 200
+SENTENCES_OF_CONTEXT = 3
+MOST_WORDS_IN_A_REFERENT = 6
 
-# One prompt keeps closer to what was said, but only copies a sentence of more words than this.
-LONG_SENTENCE = 20
-# A small model writes better about a name than about a placeholder. The first one absent from the text is used.
-_ALIASES = ("Alex", "Robin", "Casey", "Morgan")
-_GUESSED_PRONOUNS = {"he": SPEAKER, "she": SPEAKER, "him": "them", "his": "their", "himself": "themselves"}
-
-
-@dataclass(frozen=True)
-class Statement:
-    sentence: str
-    cites: tuple[int, ...]
-    speaker: str
-    before: str = ""
-    """The speaker's sentence before, where this one points back to it."""
-
-    @property
-    def text(self) -> str:
-        return f"{self.before} {self.sentence}".strip()
+# A small model reads a name better than a placeholder. The first two that are absent from the text are used.
+_ALIASES = ("Alex", "Robin", "Casey", "Morgan", "Jordan", "Quinn")
+_PRONOUN = re.compile(r"\b(he|she|it|they|him|her|them|his|its|their)\b(['’](?:s|re|ll|ve))?", re.I)
+_POINTS_AT_SOMETHING = re.compile(r"(?:that|this|these|those|here)\b(?! (?:morning|afternoon|evening|week|month|year))", re.I)
+_CLAUSE_BREAK = re.compile(r", (?=(?:so|but|and|because|if|it|the|I|you)\b)| [-–—] ")
+_RULE = re.compile(r"\byou (?=(?:must|mustn['’]t|have to|are not allowed|aren['’]t allowed)\b)", re.I)
 
 
-def statements(events: Sequence[StoredMemory], speakers: dict[int, int | None]) -> list[Statement]:
-    """The events of a clip that might state a fact."""
-    found = []
-    for before, event in zip([None, *events], events, strict=False):
-        unfinished_or_asking = event.text.endswith(("?", "...", "…"))
-        if unfinished_or_asking or len(event.text) > MOST_CHARACTERS or len(terms(event.text)) < LEAST_WORDS:
-            continue
-        context, cites = "", [event.id]
-        if before and POINTS_BACK.match(event.text) and speakers.get(before.id) == speakers.get(event.id):
-            context, cites = one_line(before.text[-MOST_CHARACTERS:]), [before.id, event.id]
-        if alias := next((alias for alias in _ALIASES if alias not in context + event.text), None):
-            found.append(Statement(one_line(event.text), tuple(cites), alias, context))
+@dataclass(eq=False)
+class Line:
+    """One sentence of an event."""
+
+    text: str
+    event: StoredMemory
+    speaker: int | None
+    before: list["Line"] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class _Draft:
+    line: Line
+    text: str
+    """In the first person, until the last step."""
+    alias: str
+    other: str
+    cites: list[Line] = field(default_factory=list)
+
+    def told(self, line: Line) -> str:
+        return third_person(line.text, self.alias if line.speaker == self.line.speaker else self.other)
+
+
+def lines(events: Sequence[StoredMemory], speakers: dict[int, int | None]) -> list[Line]:
+    found: list[Line] = []
+    for event in events:
+        quoting = False
+        for sentence in grammar.sentences(" ".join(event.text.split()))[:MOST_SENTENCES_AN_EVENT]:
+            if len(sentence) <= MOST_CHARACTERS:
+                text = f'"{sentence}' if quoting else sentence  # A quotation may run over several sentences.
+                found.append(Line(text, event, speakers.get(event.id), found[-SENTENCES_OF_CONTEXT:]))
+            quoting ^= bool(len(re.findall('["“”]', sentence)) % 2)
     return found
 
 
-def draw(model: LanguageModel, said: Sequence[Statement]) -> list[Fact]:
-    said = [each for each in said if model.reads(each.text)]
-    worth = model.prefers([prompt(__file__, "worth", text=each.text) for each in said], "fact", "greeting")
-    said = [each for each, chance in zip(said, worth, strict=True) if chance >= LEAST_WORTH]
-    drafts: dict[Statement, str] = {}
-    for attempt in range(2):
-        asked = {each: names[attempt] for each in said if each not in drafts and len(names := _prompts(each)) > attempt}
-        replies = model.complete([prompt(__file__, name, speaker=s.speaker, text=s.text) for s, name in asked.items()])
-        for each, reply in zip(asked, replies, strict=True):
-            if is_grounded(draft := one_line(reply).replace("<", "‹"), each.speaker, each.sentence, each.before):
-                drafts[each] = draft
-    checks = [prompt(__file__, "check", speaker=s.speaker, text=s.text, fact=draft) for s, draft in drafts.items()]
+def draw(judge: Judge, said: Sequence[Line]) -> list[Fact]:
+    drafts = [draft for line in said if judge.model.reads(line.text) and (draft := _draft(line))]
+    replies = [draft for draft in drafts if _is_a_bare_reply(draft)]
+    whole = [draft for draft in drafts if draft not in replies and len(content(draft.text)) >= LEAST_CONTENT]
+    whole = [draft for draft in _with_referents(judge, whole) if _without_the_listener(draft)]
+    drafts = [draft for draft in drafts if draft in whole] + _completed(judge, replies)
+    kept = judge.worth_keeping(draft.text for draft in drafts)
+    drafts = sorted((draft for draft in drafts if draft.text in kept), key=lambda draft: said.index(draft.line))
+    affirmed = judge.affirmative(third_person(draft.text, draft.alias) for draft in drafts)
     return [
-        Fact(_about_the_speaker(draft, each), not NEGATION.search(draft), each.cites)
-        for (each, draft), support in zip(drafts.items(), model.prefers(checks, "yes", "no"), strict=True)
-        if support >= LEAST_SUPPORT
+        Fact(_standing_alone(draft), third_person(draft.text, draft.alias) in affirmed, _cited(draft)) for draft in drafts
     ]
 
 
-def _prompts(statement: Statement) -> tuple[str, ...]:
-    return ("summarize",) if len(statement.text.split()) > LONG_SENTENCE else ("restate", "summarize")
+def _draft(line: Line) -> _Draft | None:
+    if line.text.endswith(("?", "？", "...", "…")) or grammar.quotation(line.text) is not None:
+        return None
+    context = " ".join(each.text for each in [*line.before, line])
+    aliases = [alias for alias in _ALIASES if alias not in context]
+    text = grammar.without_filler(one_line(line.text).replace("<", "‹"))
+    return _Draft(line, text, *aliases[:2]) if len(aliases) > 1 and not _POINTS_AT_SOMETHING.match(text) else None  # type: ignore[arg-type]
 
 
-def _about_the_speaker(draft: str, statement: Statement) -> str:
-    text = re.sub(rf"\b{statement.speaker}\b", SPEAKER, draft)
-    if SPEAKER not in text or set(terms(statement.text)) & {*_GUESSED_PRONOUNS, "her"}:
-        return text
-    # The model guesses a gender from the alias.
-    return re.sub(r"\w+", lambda word: _GUESSED_PRONOUNS.get(word[0].lower(), word[0]), text)
+def _is_a_bare_reply(draft: _Draft) -> bool:
+    asked = draft.line.before[-1] if draft.line.before else None
+    elliptical = not grammar.is_clause(draft.text) or re.match(rf"I (?:{grammar.AUXILIARIES})(?:n['’]t)?[,.!]", draft.text)
+    return bool(asked and asked.text.endswith("?") and asked.speaker != draft.line.speaker and elliptical)
+
+
+def _completed(judge: Judge, replies: list[_Draft]) -> list[_Draft]:
+    """ "Where is the key?" and "In the vase" make one fact."""
+    rows = [
+        {"question": _asked_of(draft), "reply": third_person(draft.line.text, draft.alias)} for draft in replies
+    ]
+    written = {}
+    for draft, row, text in zip(replies, rows, judge.write("reply", rows), strict=True):
+        in_their_words = content(text) <= content(" ".join(row.values())) and content(text) & content(row["question"])
+        answers = content(text) & content(row["reply"]) - content(draft.alias) or not content(draft.text)
+        same_polarity = bool(NEGATION.search(text)) == bool(NEGATION.search(row["reply"]))
+        if in_their_words and answers and same_polarity and text.endswith(".") and draft.other not in text:
+            draft.text, draft.cites = text, draft.line.before[-1:]
+            written[draft] = (f"Question: {row['question']} Answer: {row['reply']}", text)
+    return [
+        draft
+        for draft, implied in zip(written, judge.implies(list(written.values())), strict=True)
+        if implied and not _PRONOUN.match(draft.text) and not SECOND_PERSON.search(draft.text)
+    ]
+
+
+def _asked_of(draft: _Draft) -> str:
+    question = re.sub(r"\byour\b", f"{draft.alias}'s", draft.told(draft.line.before[-1]))
+    return re.sub(r"\byou\b", draft.alias, question)
+
+
+def _with_referents(judge: Judge, drafts: list[_Draft]) -> list[_Draft]:
+    """Each first pronoun gives way to what it stands for. A draft in which that cannot be found is dropped."""
+    pointing = {draft: pronoun for draft in drafts if (pronoun := _PRONOUN.search(draft.text))}
+    rows = [
+        {
+            "text": " ".join([*map(draft.told, draft.line.before), third_person(draft.text, draft.alias)]),
+            "pronoun": pronoun[1],
+        }
+        for draft, pronoun in pointing.items()
+    ]
+    referents = zip(pointing.items(), judge.write("referent", rows), strict=True)
+    dangling = {draft for (draft, pronoun), referent in referents if not _put_in(draft, pronoun, referent)}
+    return [draft for draft in drafts if draft not in dangling]
+
+
+def _put_in(draft: _Draft, pronoun: re.Match[str], referent: str) -> bool:
+    before, after = draft.text[: pronoun.start()], draft.text[pronoun.end() :]
+    wanted = content(referent) - content(draft.alias)
+    if len(content(before)) >= LEAST_CONTENT and (wanted <= content(before) or re.search(r"(?:,| and| but) $", before)):
+        return True  # It stands for something in its own sentence.
+    source = next((line for line in reversed(draft.line.before) if wanted <= content(line.text)), None)
+    if not (wanted and source) or len(terms(referent)) > MOST_WORDS_IN_A_REFERENT or _PRONOUN.search(referent):
+        return False
+    if draft.other in referent or grammar.quotation(source.text) is not None:
+        return False
+    word = pronoun[1].lower()
+    owns = word in ("his", "its", "their") or (word == "her" and not grammar.FUNCTION_WORDS.issuperset(terms(after)[:1]))
+    referent = re.sub(r"^(?:[Aa]n?|The) ", "the ", referent.rstrip(".").replace(f"{draft.alias}'s", "my"))
+    verb = {"s": "'s", "re": " are", "ll": " will", "ve": " have"}.get((pronoun[2] or " ")[1:], "'s" * owns)
+    if verb == "'s" and not owns:
+        verb = " has" if re.match(r" (?:been|got|had)\b", after) else " is"
+    draft.text, draft.cites = grammar.capitalized(before + referent + verb + after), [source]
+    return True
+
+
+def _without_the_listener(draft: _Draft) -> bool:
+    """Who "you" is goes unrecorded, so those clauses are left out. False if too little remains."""
+    draft.text = _RULE.sub("people ", draft.text)
+    if SECOND_PERSON.search(draft.text):
+        clauses = _CLAUSE_BREAK.split(draft.text)
+        kept = next((clause for clause in clauses if not SECOND_PERSON.search(clause) and grammar.is_clause(clause)), "")
+        draft.text = "" if _PRONOUN.match(kept) or clauses[0].startswith("If") else grammar.without_filler(kept)
+    return len(content(draft.text)) >= LEAST_CONTENT and not _POINTS_AT_SOMETHING.match(draft.text)
+
+
+def _standing_alone(draft: _Draft) -> str:
+    text = third_person(with_dates(draft.text, draft.line.event.at), draft.alias)
+    text = re.sub(rf"\b{draft.alias}\b", SPEAKER, grammar.capitalized(text))
+    return text.rstrip("!.,") + "." if text.isascii() else text
+
+
+def _cited(draft: _Draft) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(line.event.id for line in [*draft.cites, draft.line]))

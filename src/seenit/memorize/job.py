@@ -7,6 +7,7 @@ from itertools import islice
 from seenit.errors import ModelError, SetupError
 from seenit.media.clips import Clip
 from seenit.media.sound import CLIP_SECONDS
+from seenit.memorize.conclusions import Conclusions
 from seenit.memorize.writer import Writer
 from seenit.models.roles import Models
 from seenit.observations import Event
@@ -49,11 +50,11 @@ class Job:
         queued = self.store.sources.queued(source_id)
         if not queued:
             return
-        waiting = iter(queued)
+        waiting, conclusions = iter(queued), Conclusions(self.store, self.models)
         try:
             with self.progress.task("Drawing conclusions", len(queued)) as advance:
                 while batch := list(islice(waiting, CLIPS_PER_CONCLUSION)):
-                    self.memories += Writer(self.store, self.models).conclude(batch)
+                    self.memories += conclusions.draw(batch)
                     advance(len(batch))
         except (ModelError, SetupError) as error:
             self.notes.append(f"facts are still queued, for the next watch or `seenit reindex`: {error}")

@@ -24,6 +24,9 @@ def reindex(store: Store, models: Models, progress: Progress) -> dict[str, int]:
         models.upgrade(role := SIGHTING_KINDS[kind][1])
         counts[role] += _embed_sightings(store, models, progress, role, kind)
     _regroup(store, {kind: Writer(store, models).matcher(kind) for kind in kinds})
+    with store.writing():
+        for clip_id in store.facts.clips_with_loose_facts():
+            store.sources.mark(clip_id, "facts", done=False)
     job = Job(store, models, progress, "")
     job.conclude(None)
     for note in job.notes:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from seenit.arrays import Floats, unit
 from seenit.config import Role
 from seenit.media.clips import Clip
-from seenit.memorize import facts
+
 from seenit.models.roles import Models
 from seenit.observations import SPEAKER, Event
 from seenit.people.anchors import moor
@@ -76,36 +76,6 @@ class Writer:
             if "facts" in senses or ("speech" in senses and "facts" in already):
                 store.sources.mark(clip_id, "facts", done=False)
         return len(events)
-
-    def conclude(self, clip_ids: Sequence[int]) -> int:
-        """Draw the facts of these queued clips, in one batch. Returns how many were added."""
-        store = self._store
-        with store.reading():
-            said = {clip_id: self._said_in(clip_id) for clip_id in clip_ids}
-            events = {event.id: event for clip in said.values() for event in clip}
-            speakers = {m.memory_id: m.entity for m in store.sightings.mentioned(events) if m.role == "speaker"}
-        drawn = []
-        if statements := [each for clip in said.values() for each in facts.statements(clip, speakers)]:
-            with self._models.running("facts"):
-                drawn = facts.draw(self._models["facts"], statements)
-        vectors = self.embed([fact.text for fact in drawn])
-        added = 0
-        with store.writing():
-            for clip_id, clip in said.items():
-                # While the model ran, another process may have drawn these, or replaced their events.
-                if not store.sources.is_queued(clip_id) or self._said_in(clip_id) != clip:
-                    continue
-                store.memories.remove(clip_id, None)
-                for fact, (identity, vector) in zip(drawn, vectors, strict=True):
-                    if (stated_in := events[fact.cites[-1]]).clip_id == clip_id:
-                        store.memories.set_vector(store.memories.add_fact(fact, stated_in), identity, vector)
-                        added += 1
-                tie_clip(store, clip_id)
-                store.sources.mark(clip_id, "facts")
-        return added
-
-    def _said_in(self, clip_id: int) -> list[StoredMemory]:
-        return [memory for memory in self._store.memories.in_clip(clip_id) if memory.sense in EVENT_SENSES["speech"]]
 
     def _add_event(self, source_id: int, clip_id: int, event: Event, began_at: float) -> int:
         at = began_at + event.start if event.at is None else event.at

@@ -11,6 +11,7 @@ from seenit.observations import LEADING_RATIO, SPEAKER
 from seenit.paths import StrPath, absolute
 from seenit.people.roster import Roster
 from seenit.recall import captions
+from seenit.recall.claims import Claims
 from seenit.results import Hit
 from seenit.store import Store
 from seenit.store.memories import Scope, StoredMemory
@@ -37,6 +38,7 @@ class View:
         self.roster = today if before is None else Roster(store, today.method, before)
         entities = None if filters.person is None else today.own_entities(today.resolve(filters.person))
         self.scope = Scope(entities, None if filters.source is None else self.sources(filters.source), after, before)
+        self.claims = Claims(store, self.roster, before)
         self._place_names: dict[int, str | None] = {}
         self._captions: dict[int, str] = {}
 
@@ -54,6 +56,7 @@ class View:
         mentions = defaultdict(list)
         for mention in self.store.sightings.mentioned(memory.id for memory in memories):
             mentions[mention.memory_id].append(mention)
+        self.claims.look_up(memory.id for memory in memories if not memory.sense)
         return [self._hit(memory, mentions[memory.id], scores[memory.id] if scores else None) for memory in memories]
 
     def passage(self, hit: Hit) -> str:
@@ -114,7 +117,7 @@ class View:
             people=list(dict.fromkeys(person for _, person in people)),
             ref=memory.ref,
             score=None if score is None else round(score, 4),
-            current=memory.superseded_at is None or memory.superseded_at >= (self.scope.before or float("inf")),
+            current=bool(memory.sense) or self.claims[memory.id].current,
         )
 
     def sources(self, source: StrPath) -> frozenset[int]:

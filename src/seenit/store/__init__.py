@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from seenit.store.facts import Facts
 from seenit.store.corrections import Corrections
 from seenit.store.database import Database
 from seenit.store.entities import Entities
@@ -17,6 +18,7 @@ class Store:
         self.database = Database(path)
         self.sources = Sources(self.database)
         self.memories = Memories(self.database)
+        self.facts = Facts(self.database)
         self.sightings = Sightings(self.database)
         self.entities = Entities(self.database)
         self.tallies = Tallies(self.database)

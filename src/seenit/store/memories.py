@@ -28,7 +28,6 @@ class StoredMemory:
     start: float
     end: float
     at: float
-    superseded_at: float | None
     ref: Any
     extra: dict[str, Any]
 
@@ -76,14 +75,14 @@ class Memories:
             at=stated_in.at,
             polarity=1 if fact.affirmed else -1,
             ref=json.dumps(stated_in.ref),
-            extra=json.dumps({"stated_in": stated_in.id}),
+            extra=json.dumps({"stated_in": stated_in.id, "cites": fact.cites}),
         )
         for event_id in fact.cites:
             self.add_edge(event_id, fact_id, "supports", stated_in.at)
         return fact_id
 
     def add_edge(self, from_id: int, to_id: int, kind: str, at: float) -> None:
-        self._db.run("INSERT OR IGNORE INTO edges VALUES (?, ?, ?, 1, ?)", from_id, to_id, kind, at)
+        self._db.run("INSERT OR IGNORE INTO edges (from_id, to_id, kind, at) VALUES (?, ?, ?, ?)", from_id, to_id, kind, at)
 
     def chain(self, clip_id: int) -> None:
         """Join what was said in a clip with `next` edges, carrying on from the clip before."""
@@ -120,8 +119,17 @@ class Memories:
         named = "EXISTS (SELECT 1 FROM json_each(?) WHERE ' ' || json_extract(extra, '$.thing') LIKE '% ' || value)"
         return self._where(scope, f"sense = 'scene' AND {named}", listed(labels), latest=latest)
 
-    def facts(self, scope: Scope) -> list[StoredMemory]:
-        return self._where(scope, "memories.kind = 'semantic'")
+    def facts(self, scope: Scope, *, latest: int = -1) -> list[StoredMemory]:
+        return self._where(scope, "memories.kind = 'semantic'", latest=latest)
+
+    def said_around(self, event_id: int, earlier: int, later: int, scope: Scope = EVERYTHING) -> list[StoredMemory]:
+        """The event, with what is up to so many `next` edges before it and after it."""
+        walk = """{name}(id, steps) AS (
+            SELECT ?, ? UNION SELECT {there}, steps - 1 FROM {name} JOIN edges ON {here} = id AND kind = 'next' WHERE steps
+        )"""
+        back, on = walk.format(name="back", here="to_id", there="from_id"), walk.format(name="ahead", here="from_id", there="to_id")
+        sql = f"WITH RECURSIVE {back}, {on} SELECT id FROM back UNION SELECT id FROM ahead"
+        return self.get(self._db.column(sql, event_id, earlier, event_id, later), scope)
 
     def ids(self, scope: Scope) -> list[int]:
         condition, values = _condition(scope)
@@ -191,8 +199,7 @@ class Memories:
         """Oldest first."""
         in_scope, limits = _condition(scope)
         rows = self._db.run(
-            f"""SELECT memories.id, memories.kind, sense, text, clip_id, name, memories.start, memories.end, at,
-                       (SELECT min(at) FROM edges WHERE to_id = memories.id AND edges.kind = 'supersedes'), ref, extra
+            f"""SELECT memories.id, memories.kind, sense, text, clip_id, name, memories.start, memories.end, at, ref, extra
                 FROM memories JOIN clips ON clips.id = clip_id JOIN sources ON sources.id = source_id
                 WHERE {condition} AND {in_scope} ORDER BY at DESC, memories.id DESC LIMIT ?""",
             *values,

@@ -1,0 +1,1 @@
+"""What sentences say. Code handles their grammar, and a language model judges their meaning."""

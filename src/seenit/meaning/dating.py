@@ -1,0 +1,30 @@
+"""The dates that a sentence speaks of, as seen from when it was said."""
+
+import re
+
+from seenit.dates import Period, periods
+from seenit.meaning.grammar import capitalized, is_in_the_past
+
+_LOOKS_AHEAD = re.compile(r"\b(?:to|until|till|by|for) $")
+_REPLACED = re.compile(r"\b(?:on|in|at|over|during) $", re.I)
+_KEPT = re.compile(r"\b(?:to|until|till|by|for|from|since|before|after|of|starting) $", re.I)
+
+
+def spoken_of(sentence: str, said_at: float) -> list[Period]:
+    """Tense says which Tuesday is meant. In the plain present it may be every Tuesday, and is left out."""
+    found = []
+    for latest, coming in zip(periods(sentence, said_at), periods(sentence, said_at, future=True), strict=False):
+        past = False if _LOOKS_AHEAD.search(sentence[: latest.start]) else is_in_the_past(sentence)
+        if past is not None or not latest.recurs:
+            found.append(coming if past is False else latest)
+    return found
+
+
+def with_dates(sentence: str, said_at: float) -> str:
+    """From "I called yesterday", "I called on Monday 2 March 2026"."""
+    for period in reversed(spoken_of(sentence, said_at)):
+        before, after = sentence[: period.start], sentence[period.end :]
+        if period.relative and not after.startswith(("'s", "’s")):
+            words = period.words.partition(" ")[2] if _KEPT.search(before) else period.words
+            sentence = capitalized(_REPLACED.sub("", before) + words + after)
+    return sentence

@@ -1,0 +1,179 @@
+"""How new facts bear on those already known. Code picks a few pairs for each, and the language model judges them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from seenit.arrays import Floats
+from seenit.dates import periods
+from seenit.meaning.grammar import FUNCTION_WORDS, content, is_in_the_past
+from seenit.meaning.judge import Judge
+from seenit.observations import SPEAKER
+from seenit.recall.view import View
+from seenit.results import Hit
+from seenit.store.facts import Edge
+from seenit.store.memories import Scope, StoredMemory
+from seenit.words import terms
+
+# These bound the work for one fact, however much is known.
+LOOKED_UP_A_WORD, LOOKED_UP_A_PERSON, WORDS_LOOKED_UP = 50, 200, 12
+NEAREST, LATEST, JUST_BEFORE = 3, 1, 3
+CAUSE_SECONDS = 180
+# A paraphrase keeps at least this share of the words that carry meaning, or else has a vector as close as this.
+REPEATED_SHARE, REPEATED_COSINE = 0.5, 0.94
+
+_NOUN_PHRASE = re.compile(r"(?:\b(?:[Tt]he|[Aa]n?)|['’]s)((?: [\w-]+){1,3})")
+
+
+@dataclass(eq=False)
+class Known:
+    stored: StoredMemory
+    hit: Hit
+    vector: Floats
+    claim: int
+    subject: int | None
+    affirmed: bool
+    words: set[str]
+    """The stems of what it says, without the names of people or its dates."""
+
+    @property
+    def order(self) -> tuple[float, int]:
+        return self.stored.at, self.stored.id
+
+    @property
+    def anonymous(self) -> str:
+        return self.stored.text.replace(SPEAKER, "Alex")
+
+    @cached_property
+    def dates(self) -> set[float]:
+        return {period.after for period in periods(self.stored.text, self.stored.at)}
+
+    @cached_property
+    def topic(self) -> set[str]:
+        """Its first noun phrase: the key, in "Ben put the key in the drawer"."""
+        words = terms(found[1]) if (found := _NOUN_PHRASE.search(self.hit.text)) else []
+        ends = (number for number, word in enumerate(words) if word in FUNCTION_WORDS)
+        return content(" ".join(words[: next(ends, None)]))
+
+
+class Relating:
+    def __init__(self, view: View, model: str, new: Sequence[StoredMemory]) -> None:
+        """Reads all that the judging needs, so that no transaction is open while a model runs."""
+        self._view, self._model = view, model
+        self._known: dict[int, Known] = {}
+        self._new = self._read(new)
+        self._alike = {fact: self._alike_to(fact) for fact in self._new}
+        self._nearby = {fact: self._said_before(fact) for fact in self._new}
+
+    def judged(self, judge: Judge) -> tuple[dict[int, int], list[Edge]]:
+        """The claim of each new fact, and the new edges."""
+        self._join_repeats(judge)
+        return {fact.stored.id: fact.claim for fact in self._new}, [*self._conflicts(judge), *self._causes(judge)]
+
+    def _join_repeats(self, judge: Judge) -> None:
+        same = {(fact, other) for fact in self._new for other in self._alike[fact] if _same_words(fact, other)}
+        settled = {fact for fact, _ in same}
+        pairs = [
+            (fact, other) for fact in self._new for other in self._alike[fact] if fact not in settled and _may_repeat(fact, other)
+        ]
+        for _ in range(2):  # Each must imply the other, or folding them into one would lose something.
+            implied = judge.implies([_worded(*pair, as_one=True) for pair in pairs])
+            pairs = [(other, fact) for (fact, other), holds in zip(pairs, implied, strict=True) if holds]
+        same.update(pairs)
+        for fact in self._new:
+            fact.claim = next((other.claim for other in self._alike[fact] if (fact, other) in same), fact.claim)
+
+    def _conflicts(self, judge: Judge) -> Iterator[Edge]:
+        asked = [
+            (*sorted((fact, other), key=lambda each: each.order), as_one)
+            for fact in self._new
+            for other in self._alike[fact]
+            if fact.claim != other.claim and not _separate_happenings(fact, other)
+            for as_one in self._readings(fact, other)
+        ]
+        kinds = judge.conflicts([_worded(old, new, as_one=as_one) for old, new, as_one in asked])
+        for (old, new, as_one), kind in zip(asked, kinds, strict=True):
+            if kind:
+                yield Edge(new.stored.id, old.stored.id, kind, new.stored.at, personal=as_one)
+
+    def _readings(self, fact: Known, other: Known) -> list[bool]:
+        """Whether to read two facts as one person's, as they stand, or both: a nameless voice may yet be merged."""
+        if SPEAKER not in fact.stored.text or SPEAKER not in other.stored.text:
+            return [False]
+        if fact.subject == other.subject:
+            return [True]
+        named = all(each.subject and self._view.roster.name(each.subject) for each in (fact, other))
+        return [False] if named else [True, False]
+
+    def _causes(self, judge: Judge) -> Iterator[Edge]:
+        """A cause may be told before its effect or after it, so both ways are tried, and the likeliest is kept."""
+        asked = {
+            fact: [pair for other in self._nearby[fact] if other.claim != fact.claim for pair in ((fact, other), (other, fact))]
+            for fact in self._new
+        }
+        pairs = [pair for each in asked.values() for pair in each]
+        chances = dict(zip(pairs, judge.causes([_worded(*pair) for pair in pairs]), strict=True))
+        for fact, tried in asked.items():
+            if tried and chances[best := max(tried, key=chances.__getitem__)]:
+                yield Edge(best[0].stored.id, best[1].stored.id, "causes", fact.stored.at, chances[best])
+
+    def _alike_to(self, fact: Known) -> list[Known]:
+        """A few facts on the same matter, each claim once: the nearest in meaning, and the latest."""
+        store = self._view.store
+        words = [word for word in terms(fact.stored.text) if content(word) & fact.words][:WORDS_LOOKED_UP]
+        ids = {each for word in words for each in store.facts.holding(word, LOOKED_UP_A_WORD)}
+        if fact.subject:
+            theirs = Scope(self._view.roster.entities_of([fact.subject]))
+            ids.update(each.id for each in store.memories.facts(theirs, latest=LOOKED_UP_A_PERSON))
+        self._read(store.memories.get(ids - self._known.keys()))
+        found = [self._known[each] for each in sorted(ids) if each < fact.stored.id and each in self._known]
+        latest = {(other.stored.text, other.subject): other for other in found if self._same_matter(fact, other)}
+        found = sorted(latest.values(), key=lambda other: (-float(fact.vector @ other.vector), -other.stored.id))
+        sharing = sorted((other for other in found[NEAREST:] if fact.topic & other.topic), key=lambda each: each.order)
+        return found[:NEAREST] + sharing[-LATEST:]
+
+    def _same_matter(self, fact: Known, other: Known) -> bool:
+        one_person = fact.subject is not None and fact.subject == other.subject
+        one_thing = fact.topic & other.words and other.topic & fact.words
+        return bool(one_person or one_thing or (fact.words & other.words and (True in self._readings(fact, other) or fact.words == other.words)))
+
+    def _said_before(self, fact: Known) -> list[Known]:
+        at, source = fact.stored.at, self._view.store.sources.of_clip(fact.stored.clip_id)
+        scope = Scope(sources=frozenset([source]), after=at - CAUSE_SECONDS, before=at + 1e-3)
+        earlier = [each for each in self._view.store.memories.facts(scope, latest=LOOKED_UP_A_PERSON) if each.id < fact.stored.id]
+        return self._read(earlier[-JUST_BEFORE:])
+
+    def _read(self, facts: Sequence[StoredMemory]) -> list[Known]:
+        """Those that another text model embedded cannot be compared, and are left out."""
+        view, unread = self._view, {fact.id: fact for fact in facts if fact.id not in self._known}
+        ids, vectors, _ = view.store.memories.vectors(self._model, unread)
+        for fact, hit, vector in zip(ids, view.hits([unread[each] for each in ids]), vectors, strict=True):
+            claim, text = view.claims[fact], unread[fact].text.replace(SPEAKER, "")
+            for period in reversed(periods(text, hit.at.timestamp())):
+                text = text[: period.start] + text[period.end :]
+            words = content(text) - content(" ".join(map(view.roster.label, hit.people)))
+            first = claim.statements[0]
+            self._known[fact] = Known(unread[fact], hit, vector, first.claim, claim.subject, first.affirmed, words)
+        return [self._known[fact.id] for fact in facts if fact.id in self._known]
+
+
+def _worded(one: Known, other: Known, *, as_one: bool = False) -> tuple[str, str]:
+    as_one = as_one and SPEAKER in one.stored.text and SPEAKER in other.stored.text
+    return (one.anonymous, other.anonymous) if as_one else (one.hit.text, other.hit.text)
+
+
+def _same_words(one: Known, other: Known) -> bool:
+    return len({tuple(terms(text)) for text in _worded(one, other, as_one=True)}) == 1
+
+
+def _may_repeat(one: Known, other: Known) -> bool:
+    close = len(one.words & other.words) >= REPEATED_SHARE * len(one.words | other.words)
+    alike = close or float(one.vector @ other.vector) >= REPEATED_COSINE
+    return alike and one.affirmed == other.affirmed and one.dates == other.dates
+
+
+def _separate_happenings(one: Known, other: Known) -> bool:
+    """Swimming on Monday is not undone by swimming on Thursday."""
+    past = all(each.dates and is_in_the_past(each.hit.text) for each in (one, other))
+    return past and one.dates != other.dates and (one.words <= other.words or other.words <= one.words)
