@@ -5,6 +5,7 @@ from seenit.memory import Memory
 from seenit.results import (
     Answer,
     Appearance,
+    Chapter,
     Correction,
     Hit,
     LikelyMerge,
@@ -14,11 +15,13 @@ from seenit.results import (
     Report,
     Source,
     Step,
+    Summary,
 )
 
 __all__ = [
     "Answer",
     "Appearance",
+    "Chapter",
     "Correction",
     "Hit",
     "InputError",
@@ -34,5 +37,6 @@ __all__ = [
     "Source",
     "Step",
     "StoreError",
+    "Summary",
     "UsageError",
 ]

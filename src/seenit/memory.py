@@ -15,7 +15,7 @@ from seenit.people.roster import Roster
 from seenit.progress import Progress
 from seenit.recall import profiles
 from seenit.recall.view import Filters, View
-from seenit.results import Answer, Correction, Hit, LikelyMerge, Person, Profile, Report, Source, Step
+from seenit.results import Answer, Correction, Hit, LikelyMerge, Person, Profile, Report, Source, Step, Summary
 from seenit.senses import parse_senses
 from seenit.store import Store
 from seenit.store.corrections import StoredCorrection
@@ -78,7 +78,8 @@ class Memory:
         """Store text. An item has `text`, and may have `speaker`, `at`, `source`, `ref`, `start` and `end`."""
         from seenit.memorize.notes import remember
 
-        return remember(self._store, self._models, self._progress, items, facts=facts)
+        reports = remember(self._store, self._models, self._progress, items, facts=facts)
+        return reports
 
     def search(
         self,
@@ -150,6 +151,19 @@ class Memory:
         with self._store.reading():
             return view.timeline()
 
+    def summary(
+        self,
+        *,
+        person: str | int | None = None,
+        source: StrPath | None = None,
+        after: When | None = None,
+        before: When | None = None,
+    ) -> Summary:
+        """A recording or a period in chapters, each with a few highlights."""
+        from seenit.recall.chapters import summarize
+
+        return summarize(self._view(Filters(person, source, after, before)))
+
     def people(self, *, before: When | None = None) -> list[Person]:
         """Everyone met, the most present first."""
         return self._view(Filters(before=before)).roster.people()
@@ -204,7 +218,8 @@ class Memory:
         """Embed again whatever another model embedded, regroup faces and voices, and draw any queued facts."""
         from seenit.memorize.reindex import reindex
 
-        return reindex(self._store, self._models, self._progress)
+        counts = reindex(self._store, self._models, self._progress)
+        return counts
 
     def _view(self, filters: Filters) -> View:
         with self._store.reading():

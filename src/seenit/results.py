@@ -112,6 +112,30 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Chapter:
+    title: str
+    at: datetime
+    until: datetime
+    sources: list[str]
+    people: list[int]
+    """Those seen or heard, the most present first."""
+    events: int
+    """How many it stands for."""
+    highlights: list[Hit]
+    """Oldest first. A long text is cut down to an excerpt."""
+
+    @property
+    def spans_days(self) -> bool:
+        return self.at.date() != self.until.date()
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str | None
+    chapters: list[Chapter]
+
+
+@dataclass(frozen=True)
 class Report:
     """What one call to `watch` added from one source."""
 

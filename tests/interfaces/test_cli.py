@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from datetime import datetime
@@ -8,6 +9,7 @@ import pytest
 from seenit import LikelyMerge, Person
 from seenit.interfaces import show_people
 from seenit.interfaces.terminal import pace
+from tests.conftest import ROOT
 from tests.filming import photo, recording
 from tests.scripted import NARRATOR
 
@@ -17,6 +19,7 @@ HIT = ["id", "kind", "sense", "text", "source", "start", "end", "at", "speaker",
 @pytest.fixture
 def seenit(configure, monkeypatch):
     monkeypatch.setenv("SEENIT_CONFIG", str(configure()))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "src"), prepend=os.pathsep)  # This checkout, whichever is installed.
 
     def run(*arguments, status=0):
         result = subprocess.run([sys.executable, "-m", "seenit", *arguments], capture_output=True, text=True)
@@ -141,3 +144,13 @@ def test_the_list_folds_passers_by_and_proposes_merges(capsys):
     assert shown.count("Person ") == 3
     assert "17 passers-by" in shown
     assert "seenit people merge 1 2" in shown
+
+
+def test_summary_is_shown_in_chapters(seenit, chat):
+    assert json.loads(seenit("summary", "--json").stdout) == {"text": None, "chapters": []}
+    seenit("watch", chat)
+    (chapter,) = json.loads(seenit("summary", "--json").stdout)["chapters"]
+    assert list(chapter) == ["title", "at", "until", "sources", "people", "events", "highlights"]
+    assert list(chapter["highlights"][0]) == HIT
+    shown = seenit("summary", "--person", "Nora").stdout
+    assert "Nora does keep bees on the roof.  [chat.mp4 0:" in shown and "clocks" not in shown

@@ -9,15 +9,11 @@ from typing import Annotated
 import typer
 
 from seenit.errors import SeenitError, UsageError
-from seenit.interfaces import people, show, show_people
+from seenit.interfaces import people, reading, show, show_people
 from seenit.interfaces.options import (
-    After,
-    Before,
     ConfigFile,
     Json,
     MemoryFile,
-    Where,
-    Who,
     for_reading,
     leading,
     open_memory,
@@ -105,77 +101,8 @@ def _tell(report: Report, as_json: bool) -> None:
         progress.note(f"{'✗' if text is report.error else ' '} {show.short(report.source)}: {text}")
 
 
-@app.command()
-def ask(
-    question: Annotated[str, typer.Argument(metavar="QUESTION")],
-    guess: Annotated[bool, typer.Option("--guess", help="Answer even when the evidence is thin.")] = False,
-    person: Who = None,
-    source: Where = None,
-    after: After = None,
-    before: Before = None,
-    memory: MemoryFile = None,
-    config: ConfigFile = None,
-    as_json: Json = False,
-) -> None:
-    """Answer a question, with the moment that proves it."""
-    with open_memory(memory, config) as opened:
-        with progress.waiting("Thinking"):
-            answer = opened.ask(question, guess=guess, person=person, source=source, after=after, before=before)
-        show.as_json(answer) if as_json else show.answer(answer, opened.people(before=before))
-
-
-@app.command()
-def search(
-    query: Annotated[str | None, typer.Argument(metavar="[QUERY]")] = None,
-    image: Annotated[Path | None, typer.Option(metavar="FILE", help="Who or what is in this photo?")] = None,
-    audio: Annotated[Path | None, typer.Option(metavar="FILE", help="Who speaks in this recording?")] = None,
-    k: Annotated[int | None, typer.Option("-k", metavar="N", help="How many. Default: 10 hits, or 2 clips.")] = None,
-    deep: Annotated[bool, typer.Option("--deep", help="Rerank: slower, and more often right.")] = False,
-    clips: Annotated[bool, typer.Option("--clips", help="Show all that the best clips hold.")] = False,
-    person: Who = None,
-    source: Where = None,
-    after: After = None,
-    before: Before = None,
-    memory: MemoryFile = None,
-    config: ConfigFile = None,
-    as_json: Json = False,
-) -> None:
-    """Find events and facts by meaning and keyword, or by a face, a voice or a view."""
-    with open_memory(memory, config) as opened:
-        hits = opened.search(
-            query,
-            k,
-            image=image,
-            audio=audio,
-            deep=deep,
-            clips=clips,
-            person=person,
-            source=source,
-            after=after,
-            before=before,
-        )
-        known = opened.identify(image=image, audio=audio) if (image or audio) and not as_json else []
-        if known:
-            show_people.recognized(known)
-        if for_reading(hits, as_json, "No match." if (image or audio) and not known else "Nothing found."):
-            (show.timeline if clips else show.hits)(hits, opened.people(before=before))
-
-
-@app.command()
-def timeline(
-    person: Who = None,
-    source: Where = None,
-    after: After = None,
-    before: Before = None,
-    memory: MemoryFile = None,
-    config: ConfigFile = None,
-    as_json: Json = False,
-) -> None:
-    """Show what was said, seen and shown, oldest first."""
-    with open_memory(memory, config) as opened:
-        events = opened.timeline(person=person, source=source, after=after, before=before)
-        if for_reading(events, as_json, "No events match."):
-            show.timeline(events, opened.people(before=before))
+for command in (reading.ask, reading.search, reading.timeline, reading.summary):
+    app.command()(command)
 
 
 @app.command()

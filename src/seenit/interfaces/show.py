@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from seenit.interfaces.terminal import harmless
-from seenit.results import Answer, Hit, Person, Report, Source
+from seenit.results import Answer, Hit, Person, Report, Source, Summary
 from seenit.senses import SENSES
 from seenit.times import clock
+from seenit.wording import brief_moment, counted, day_and_time, listing, offset, source_name, span
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -55,7 +56,25 @@ def timeline(events: Sequence[Hit], people: Sequence[Person]) -> None:
         days[hit.source, hit.at.date()].append(hit)
     for (source, _), day in days.items():
         line((short(source), "bold"), (f"  {day_and_time(day[0].at)}", "dim"))
-        grid([(_offset(hit) or f"{hit.at:%H:%M:%S}", "dim"), _who(hit, by_id), _words(hit, by_id)] for hit in day)
+        grid([(offset(hit) or f"{hit.at:%H:%M:%S}", "dim"), _who(hit, by_id), _words(hit, by_id)] for hit in day)
+        line()
+
+
+def summary(result: Summary, people: Sequence[Person]) -> None:
+    by_id = {person.id: person for person in people}
+    for chapter in result.chapters:
+        who = listing([by_id[person].label for person in chapter.people if person in by_id])
+        line((chapter.title, "bold"), (f"  {span(chapter.at, chapter.until)}", "dim"))
+        _console().print(_text((counted(chapter.events, "event", "events") + (who and f", with {who}"), "dim")))
+        grid(
+            [
+                _who(hit, by_id),
+                _words(hit, by_id)
+                + _text(("" if hit.current else " (since changed)", "yellow"))
+                + _text((f"  [{brief_moment(hit, dated=chapter.spans_days)}]", "dim")),
+            ]
+            for hit in chapter.highlights
+        )
         line()
 
 
@@ -118,20 +137,8 @@ def _words(hit: Hit, by_id: dict[int, Person]) -> Text:
 
 
 def _moment(hit: Hit) -> str:
-    offset = f" {_offset(hit)}–{clock(hit.end + 0.5)}" if _offset(hit) else ""
-    return f"{Path(hit.source).name or hit.source}{offset}, {day_and_time(hit.at)}"
-
-
-def _offset(hit: Hit) -> str:
-    return clock(hit.start) if hit.end else ""
-
-
-def day_and_time(at: datetime) -> str:
-    return f"{at:%a} {at.day} {at:%b %Y %H:%M}"
-
-
-def counted(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"
+    within = f" {offset(hit)}–{clock(hit.end + 0.5)}" if offset(hit) else ""
+    return f"{source_name(hit)}{within}, {day_and_time(hit.at)}"
 
 
 def grid(rows: Iterable[Sequence[Part | Text]], headings: Sequence[str] = ()) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from seenit.interfaces import show
 from seenit.results import Appearance, LikelyMerge, Person, Profile
 from seenit.times import clock
+from seenit.wording import counted, day_and_time
 
 # A list this short is not worth folding, and one with more nameless people than this is not worth reading.
 FEW, MOST_NAMELESS = 5, 20
@@ -32,7 +33,7 @@ def listing(everyone: Sequence[Person], *, fold: bool = True) -> None:
     show.grid(rows, ["id", "name", "faces", "voices", "seen in", "heard in"])
     if folded:
         more = [f"{len(nameless):,} more with no name"] * bool(nameless)
-        more += [show.counted(len(passing), "passer-by", "passers-by")] * bool(passing)
+        more += [counted(len(passing), "passer-by", "passers-by")] * bool(passing)
         more += [f"{len(unmet):,} more only talked about"] * bool(unmet)
         show.line((f"  and {', '.join(more)}; --all lists everyone", "dim"))
 
@@ -58,7 +59,7 @@ def recognized(people: Sequence[Person]) -> None:
 
 def profile(known: Profile, everyone: Sequence[Person]) -> None:
     person = known.person
-    has = [show.counted(person.faces, "face", "faces"), show.counted(person.voices, "voice", "voices")]
+    has = [counted(person.faces, "face", "faces"), counted(person.voices, "voice", "voices")]
     named = ["named by you"] * (known.named_by == "you")
     show.line((person.label, "bold"), (f"  {', '.join([f'id {person.id}', *has, *named])}", "dim"))
     rows = {
@@ -75,7 +76,7 @@ def profile(known: Profile, everyone: Sequence[Person]) -> None:
             [
                 (relation.person.label, "cyan"),
                 relation.stated or "",
-                (f"together in {show.counted(relation.clips, 'clip', 'clips')}" if relation.clips else "", "dim"),
+                (f"together in {counted(relation.clips, 'clip', 'clips')}" if relation.clips else "", "dim"),
             ]
             for relation in known.relations
         )
@@ -99,7 +100,7 @@ def _when(moment: Appearance | None) -> str:
         return ""
     offset = f" {clock(moment.start)}" if moment.start else ""
     place = f", in the {moment.place}" if moment.place else ""
-    return f"{show.day_and_time(moment.at)}{place} ({Path(moment.source).name}{offset})"
+    return f"{day_and_time(moment.at)}{place} ({Path(moment.source).name}{offset})"
 
 
 def _few(paths: Sequence[str]) -> str:

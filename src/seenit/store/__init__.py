@@ -6,6 +6,7 @@ from pathlib import Path
 from seenit.store.facts import Facts
 from seenit.store.corrections import Corrections
 from seenit.store.database import Database
+from seenit.store.digests import Digests
 from seenit.store.entities import Entities
 from seenit.store.memories import Memories
 from seenit.store.sightings import Sightings
@@ -23,6 +24,7 @@ class Store:
         self.entities = Entities(self.database)
         self.tallies = Tallies(self.database)
         self.corrections = Corrections(self.database)
+        self.digests = Digests(self.database)
 
     def writing(self) -> AbstractContextManager[None]:
         """Keep it short, and call no model inside: other writers wait."""

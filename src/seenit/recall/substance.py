@@ -1,0 +1,83 @@
+"""How much a line says, by its words alone. In a language other than English, every word counts."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Literal
+
+from seenit.words import terms
+
+# How many telling words make a remark more than small talk: "I'm pregnant", but not "Lovely cake!" or "Tea?".
+PLAIN_WORDS, COURTEOUS_WORDS, ASKING_WORDS = 1, 2, 3
+MOST_QUOTED = 240
+# Only so much of a long text is read, which bounds the work on each.
+MOST_READ = 2000
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)\s+|(?<=[。！？])|\n+")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    words: frozenset[str]
+    """The stems of the telling words, in the sentences that are not small talk."""
+    negated: bool
+
+
+@cache
+def wordlist(name: Literal["function", "negation", "courtesy", "vague"]) -> frozenset[str]:
+    return frozenset((Path(__file__).with_name("wordlists") / f"{name}.txt").read_text(encoding="utf-8").split())
+
+
+@cache
+def empty_words() -> frozenset[str]:
+    return wordlist("function") | wordlist("negation") | wordlist("courtesy")
+
+
+@lru_cache(50_000)
+def stem(word: str) -> str:
+    return _ENDING.sub("", word)
+
+
+def gist(text: str, names: frozenset[str]) -> Gist:
+    """`names` are those of the people present, which a greeting is full of."""
+    said = [_gist_of_sentence(sentence, names) for sentence in _sentences(text)]
+    return Gist(frozenset().union(*(each.words for each in said)), any(each.negated for each in said if each.words))
+
+
+def excerpt(text: str, names: frozenset[str]) -> str:
+    """A long text is cut down to the run of its sentences that says most."""
+    if len(text) <= MOST_QUOTED:
+        return text
+    sentences = _sentences(text)
+    said = [len(_gist_of_sentence(sentence, names).words) for sentence in sentences]
+    runs = []
+    for first, sentence in enumerate(sentences):
+        end, length = first + 1, len(sentence)
+        while end < len(sentences) and (length := length + 1 + len(sentences[end])) <= MOST_QUOTED:
+            end += 1
+        while end > first + 1 and not said[end - 1]:
+            end -= 1
+        runs.append((first, end))
+    first, end = max(runs, key=lambda run: (sum(said[run[0] : run[1]]), said[run[0]] > 0), default=(0, 0))
+    quoted = " ".join(sentences[first:end])
+    cut = len(quoted) > MOST_QUOTED
+    quoted = re.sub(r"\s+\S{0,30}$", "", quoted[:MOST_QUOTED]) if cut else quoted
+    return "… " * (first > 0) + quoted + " …" * (cut or end < len(sentences))
+
+
+def _sentences(text: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE_END.split(text[:MOST_READ]) if sentence.strip()]
+
+
+def _gist_of_sentence(sentence: str, names: frozenset[str]) -> Gist:
+    words = set(terms(sentence))
+    telling = words - empty_words() - names
+    if sentence.endswith(("?", "？")):
+        enough = len(telling) >= ASKING_WORDS
+    elif words & wordlist("courtesy"):
+        enough = len(telling) >= COURTEOUS_WORDS and not telling <= wordlist("vague")
+    else:
+        enough = len(telling) >= PLAIN_WORDS + (telling <= wordlist("vague"))
+    return Gist(frozenset(map(stem, telling) if enough else ()), bool(words & wordlist("negation")))
