@@ -1,4 +1,4 @@
-"""The configuration file: which model serves each role."""
+"""The configuration file: which model serves each role, and how long events are kept."""
 
 import os
 import tomllib
@@ -43,6 +43,15 @@ class ModelSetting(BaseModel):
     threshold: float | None = Field(default=None, gt=0, lt=1)
 
 
+class RetentionRule(BaseModel):
+    # Strict, since `days = true` would otherwise be read as one day.
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+    days: float | None = Field(default=None, gt=0)
+    media_days: float | None = Field(default=None, gt=0)
+    """For frames alone."""
+
+
 class Config(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -50,6 +59,7 @@ class Config(BaseModel):
     rounds: int = Field(default=5, ge=1, le=50)
     links: Literal["lips", "paper"] = "lips"
     models: dict[Role, ModelSetting] = {}
+    retention: RetentionRule = RetentionRule()
     _folder: Path = Path()
 
     @model_validator(mode="after")

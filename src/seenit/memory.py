@@ -72,6 +72,7 @@ class Memory:
             reports.append(report)
             if on_report:
                 on_report(report)
+        self._apply_retention()
         return reports
 
     def remember(self, items: Iterable[Mapping[str, Any]], *, facts: bool = True) -> list[Report]:
@@ -79,6 +80,7 @@ class Memory:
         from seenit.memorize.notes import remember
 
         reports = remember(self._store, self._models, self._progress, items, facts=facts)
+        self._apply_retention()
         return reports
 
     def search(
@@ -219,7 +221,13 @@ class Memory:
         from seenit.memorize.reindex import reindex
 
         counts = reindex(self._store, self._models, self._progress)
+        self._apply_retention()
         return counts
+
+    def _apply_retention(self) -> None:
+        from seenit.memorize.retention import apply_retention
+
+        apply_retention(self._store, self._models.config, self._progress)
 
     def _view(self, filters: Filters) -> View:
         with self._store.reading():

@@ -9,6 +9,7 @@ from seenit.store.database import Database
 from seenit.store.digests import Digests
 from seenit.store.entities import Entities
 from seenit.store.memories import Memories
+from seenit.store.retention import Retention
 from seenit.store.sightings import Sightings
 from seenit.store.sources import Sources
 from seenit.store.tallies import Tallies
@@ -25,6 +26,7 @@ class Store:
         self.tallies = Tallies(self.database)
         self.corrections = Corrections(self.database)
         self.digests = Digests(self.database)
+        self.retention = Retention(self.database)
 
     def writing(self) -> AbstractContextManager[None]:
         """Keep it short, and call no model inside: other writers wait."""
