@@ -82,3 +82,7 @@ class Fact:
     affirmed: bool
     cites: tuple[int, ...]
     """Ids of the events that it rests on. The last is the one that states it."""
+    sentence: int = 0
+    """Which sentence of that event."""
+    matter: str | None = None
+    """Where it gives the speaker's "job" or "home"."""

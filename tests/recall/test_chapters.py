@@ -4,7 +4,7 @@ from itertools import product
 from seenit import Memory, Summary
 from seenit.recall.cuts import MOST_CHAPTERS
 from seenit.recall.highlights import MOST_HIGHLIGHTS
-from seenit.recall.substance import MOST_QUOTED
+from seenit.meaning.substance import MOST_QUOTED
 from tests import scripted
 
 MONDAY = datetime(2026, 1, 5, 8).astimezone()

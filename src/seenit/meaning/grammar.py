@@ -7,6 +7,7 @@ from seenit.words import terms
 AUXILIARIES = "am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|shall|should|may|might|must"
 FIRST_PERSON = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Mm]ine|[Mm]yself)\b")
 SECOND_PERSON = re.compile(r"\byou(?:rs?|rself)?\b", re.I)
+CONDITIONAL = re.compile(r"\b(?:would|might|could)\b|['’]d\b", re.I)
 NEGATION = re.compile(r"\b(?:not|no|never|nobody|nothing|none|neither|cannot)\b|n['’]t\b", re.I)
 
 _IRREGULAR = """arose:arise ate:eat became:become began:begin bent:bend bit:bite blew:blow bought:buy broke:break
@@ -43,7 +44,7 @@ _THIRD_PERSON = {"am": "is", "have": "has", "haven't": "hasn't", "don't": "doesn
 _OTHER_PRONOUNS = {"me": "{}", "myself": "themself", "my": "{}'s", "mine": "{}'s", "our": "{}'s", "ours": "{}'s"}
 # Openings and endings that only keep a conversation going.
 _OPENER = re.compile(
-    r"(?:(?:and|but|so|plus|anyway)\b,? "
+    r"(?:(?:and|but|so(?! far)|plus|anyway|also)\b,? "
     r"|(?:by the way|before I forget|to be honest|just so you know|for the record|as you know|speaking of [\w ]+),? "
     r"|(?:please |just )?(?:remember|note|don['’]t forget)(?: that|[,:]) |(?:just to let )?you know,? (?=I\b)"
     r"|(?!(?:in|on|at|after|before|if|when|since|by|for|from|during|until|every|each|last|next|this|my|our|the|I|we|he"
@@ -58,7 +59,7 @@ _CLOSER = re.compile(
 
 
 def sentences(text: str) -> list[str]:
-    return _SENTENCE.findall(text)
+    return _SENTENCE.findall(" ".join(text.split()))
 
 
 def without_filler(sentence: str) -> str:

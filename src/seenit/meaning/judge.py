@@ -1,22 +1,28 @@
 """Questions of meaning, put to a language model in batches. The same text is never asked about twice."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
-from seenit.meaning.grammar import NEGATION
+from seenit.meaning.grammar import CONDITIONAL, NEGATION
+from seenit.meaning.substance import gist, telling_words
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line, prompt
 
 # Each was chosen on the model-labelled sentences of `benchmarks/judgments.json`, with flan-t5-large.
-LEAST_SPECIFIC, LEAST_FACTUAL, LEAST_REAL = 0.6, 0.2, 0.55
+TELLING_WORD, MOST_TELLING, LEAST_WORTH, MOST_GAIN = 2.0, 3, 4.0, 2.5  # In log-odds. The last ends the asking early.
+LEAST_REAL = {False: 0.04, True: 0.25}  # By whether there is a "would" or a "might". Plans score low too.
 LEAST_IMPLIED = 0.8
-MOST_DENIED = 0.4
+LEAST_AFFIRMED = 0.85
 LEAST_CHANGE = 0.7
 # In log-odds. To set a fact aside wrongly is worse than to keep both, so a plain statement needs more.
-LEAST_CONFLICT = {"supersedes": -3.0, "contradicts": -2.7}
-CONFLICT_WORTH_ASKING, ALSO_SHARE = 0.1, 0.37
-LEAST_PLAUSIBLE, LEAST_LIKELY = 0.65, 0.35
+LEAST_CONFLICT = {"supersedes": 3.0, "contradicts": 4.4}
+CONFLICT_WORTH_ASKING, ALSO_SHARE, ONE_MATTER, SHARED_WORD, MOSTLY_SHARED = 1.9, 0.5, 2.6, 1.0, 1.2
+LEAST_ON_MATTER = {"job": 0.85, "home": 0.75}
+LEAST_PLAUSIBLE, LEAST_CAUSE = 0.6, 0.66
+
+_WORTH = ("specific", "specific", "vague"), ("greeting", "fact", "greeting"), ("personal", "personal", "cliche")
 
 Pairs = Sequence[tuple[str, str]]
 Conflict = Literal["supersedes", "contradicts"]
@@ -27,36 +33,54 @@ class Judge:
         self.model = model
 
     def worth_keeping(self, texts: Iterable[str]) -> set[str]:
-        """Neither small talk nor make-believe."""
-        texts = self._passing("specific", "specific", "vague", texts, LEAST_SPECIFIC)
-        return self.real(self._passing("greeting", "fact", "greeting", texts, LEAST_FACTUAL))
+        """Neither small talk nor make-believe. No one question tells that well, so three are added up."""
+        worth = {text: TELLING_WORD * count for text in texts if (count := min(telling_words(text), MOST_TELLING))}
+        for asked, question in enumerate(_WORTH, 1):
+            least = LEAST_WORTH - MOST_GAIN * (len(_WORTH) - asked)
+            added = {text: worth[text] + _odds(chance) for text, chance in self._of_each(*question, worth).items()}
+            worth = {text: total for text, total in added.items() if total >= least}
+        return self.real(worth)
 
     def real(self, texts: Iterable[str]) -> set[str]:
         """Not a wish or a supposition."""
-        return self._passing("real", "real", "imaginary", texts, LEAST_REAL)
+        chances = self._of_each("real", "real", "hypothetical", texts)
+        return {text for text, chance in chances.items() if chance >= LEAST_REAL[bool(CONDITIONAL.search(text))]}
 
-    def affirmative(self, texts: Iterable[str]) -> set[str]:
-        """Not "doesn't like", "can't stand" or "has given up"."""
-        return self._passing("affirms", "affirm", "deny", (t for t in texts if not NEGATION.search(t)), MOST_DENIED)
+    def denials(self, texts: Iterable[str]) -> set[str]:
+        """Such as "doesn't like", but not "can't wait"."""
+        chances = self._of_each("affirms", "affirm", "deny", filter(NEGATION.search, texts))
+        return {text for text, chance in chances.items() if chance < LEAST_AFFIRMED}
 
     def changes(self, texts: Iterable[str]) -> set[str]:
-        return self._passing("change", "change", "state", texts, LEAST_CHANGE)
+        return {text for text, chance in self._of_each("change", "change", "state", texts).items() if chance >= LEAST_CHANGE}
 
     def implies(self, pairs: Pairs) -> list[bool]:
         chances = self._chances("implies", "yes", "no", [{"premise": one, "claim": other} for one, other in pairs])
         return [chance >= LEAST_IMPLIED for chance in chances]
 
-    def conflicts(self, pairs: Pairs) -> list[Conflict | None]:
-        """For (earlier, later). Asked outright, a model finds "likes tea" at odds with "likes cake"."""
-        ruled_out = self._chances("also", "No", "It", [{"old": old, "new": new} for old, new in pairs])
-        doubtful = {pair: chance for pair, chance in zip(pairs, ruled_out, strict=True) if chance >= CONFLICT_WORTH_ASKING}
-        ended = self._chances("still", "no", "yes", [{"old": old, "new": new} for old, new in doubtful])
-        odds = {pair: _odds(chance) + ALSO_SHARE * _odds(doubtful[pair]) for pair, chance in zip(doubtful, ended, strict=True)}
-        changes = self.changes(new for (_, new), each in odds.items() if each >= min(LEAST_CONFLICT.values()))
-        kinds: list[Conflict] = ["supersedes" if new in changes else "contradicts" for _, new in pairs]
+    def sole_matters(self, told: Pairs) -> list[str | None]:
+        """For (text, name): whether it gives their job or their home, of which a person has one at a time."""
+        rows = [{"text": text, "name": name} for text, name in told]
+        chances = {matter: self._chances(matter, "yes", "no", rows) for matter in LEAST_ON_MATTER}
         return [
-            kind if odds.get(pair, -math.inf) >= LEAST_CONFLICT[kind] else None for pair, kind in zip(pairs, kinds, strict=True)
+            next((matter for matter, least in LEAST_ON_MATTER.items() if chances[matter][number] >= least), None)
+            for number in range(len(rows))
         ]
+
+    def conflicts(self, pairs: Pairs, on_one_matter: Sequence[bool]) -> list[Conflict | None]:
+        """For (earlier, later). Asked outright, a model finds "likes tea" at odds with "likes cake"."""
+        rows = [{"premise": f"{old} Later, {new}", "claim": f"{old.rstrip('.')} no longer"} for old, new in pairs]
+        odds = {
+            pair: _odds(chance) + ONE_MATTER * sole + _overlap(*pair)
+            for pair, sole, chance in zip(pairs, on_one_matter, self._chances("implies", "yes", "no", rows), strict=True)
+        }
+        odds = {pair: each for pair, each in odds.items() if each >= CONFLICT_WORTH_ASKING}
+        ruled_out = self._chances("also", "No", "It", [{"old": old, "new": new} for old, new in odds])
+        odds = {pair: odds[pair] + ALSO_SHARE * _odds(chance) for pair, chance in zip(odds, ruled_out, strict=True)}
+        odds = {pair: each for pair, each in odds.items() if each >= min(LEAST_CONFLICT.values())}
+        changes = self.changes(new for _, new in odds)
+        kinds: dict[tuple[str, str], Conflict] = {pair: "supersedes" if pair[1] in changes else "contradicts" for pair in odds}
+        return [kinds[pair] if pair in odds and odds[pair] >= LEAST_CONFLICT[kinds[pair]] else None for pair in pairs]
 
     def causes(self, pairs: Pairs) -> list[float]:
         """For (cause, effect), how likely that is, and 0 where it is not."""
@@ -64,7 +88,8 @@ class Judge:
         plausible = dict(enumerate(self._chances("because", "plausible", "implausible", rows)))
         kept = [number for number, chance in plausible.items() if chance >= LEAST_PLAUSIBLE]
         likely = dict(zip(kept, self._chances("likely_cause", "yes", "no", [rows[number] for number in kept]), strict=True))
-        return [(plausible[n] + likely[n]) / 2 if likely.get(n, 0) >= LEAST_LIKELY else 0 for n in plausible]
+        means = [(chance + likely.get(number, 0)) / 2 for number, chance in plausible.items()]
+        return [mean if mean >= LEAST_CAUSE else 0 for mean in means]
 
     def write(self, name: str, rows: Sequence[Mapping[str, str]]) -> list[str]:
         prompts = _prompts(name, rows)
@@ -72,10 +97,9 @@ class Judge:
         replies = dict(zip(distinct, self.model.complete(distinct) if distinct else (), strict=True))
         return [one_line(replies[each]) for each in prompts]
 
-    def _passing(self, name: str, first: str, second: str, texts: Iterable[str], least: float) -> set[str]:
+    def _of_each(self, name: str, first: str, second: str, texts: Iterable[str]) -> dict[str, float]:
         texts = sorted(set(texts))
-        chances = self._chances(name, first, second, [{"text": text} for text in texts])
-        return {text for text, chance in zip(texts, chances, strict=True) if chance >= least}
+        return dict(zip(texts, self._chances(name, first, second, [{"text": text} for text in texts]), strict=True))
 
     def _chances(self, name: str, first: str, second: str, rows: Sequence[Mapping[str, str]]) -> list[float]:
         prompts = _prompts(name, rows)
@@ -86,6 +110,12 @@ class Judge:
 
 def _prompts(name: str, rows: Sequence[Mapping[str, str]]) -> list[str]:
     return [prompt(__file__, name, **{field: one_line(text) for field, text in row.items()}) for row in rows]
+
+
+def _overlap(one: str, other: str) -> float:
+    """What it counts that they have words in common, other than names and dates."""
+    first, second = (gist(re.sub(r"\b[A-Z0-9]\w+", "", text), frozenset()).words for text in (one, other))
+    return SHARED_WORD * bool(first & second) + MOSTLY_SHARED * (len(first & second) >= len(first | second) / 2 > 0)
 
 
 def _odds(chance: float) -> float:

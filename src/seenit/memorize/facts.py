@@ -17,7 +17,7 @@ from seenit.prompting import one_line
 from seenit.store.memories import StoredMemory
 from seenit.words import terms
 
-LEAST_CONTENT, MOST_CHARACTERS, MOST_SENTENCES_AN_EVENT = 2, 600, 200
+MOST_CHARACTERS, MOST_SENTENCES_AN_EVENT = 600, 200
 SENTENCES_OF_CONTEXT = 3
 MOST_WORDS_IN_A_REFERENT = 6
 
@@ -26,6 +26,9 @@ _ALIASES = ("Alex", "Robin", "Casey", "Morgan", "Jordan", "Quinn")
 _PRONOUN = re.compile(r"\b(he|she|it|they|him|her|them|his|its|their)\b(['’](?:s|re|ll|ve))?", re.I)
 _POINTS_AT_SOMETHING = re.compile(r"(?:that|this|these|those|here)\b(?! (?:morning|afternoon|evening|week|month|year))", re.I)
 _CLAUSE_BREAK = re.compile(r", (?=(?:so|but|and|because|if|it|the|I|you)\b)| [-–—] ")
+_EMPTY_IT = re.compile(r"It\b(?:['’]s| is| was| will be|(?: \w+)? (?:takes|took))(?: \w+){1,4} (?:to|that|how|when) ")
+# Speech recognition may end a sentence where its quotation starts.
+_LEADS_IN = re.compile(r"\b(?:said|says|told \w+)[.,:]$")
 _RULE = re.compile(r"\byou (?=(?:must|mustn['’]t|have to|are not allowed|aren['’]t allowed)\b)", re.I)
 
 
@@ -35,6 +38,7 @@ class Line:
 
     text: str
     event: StoredMemory
+    number: int
     speaker: int | None
     before: list["Line"] = field(default_factory=list)
 
@@ -56,10 +60,10 @@ def lines(events: Sequence[StoredMemory], speakers: dict[int, int | None]) -> li
     found: list[Line] = []
     for event in events:
         quoting = False
-        for sentence in grammar.sentences(" ".join(event.text.split()))[:MOST_SENTENCES_AN_EVENT]:
+        for number, sentence in enumerate(grammar.sentences(event.text)[:MOST_SENTENCES_AN_EVENT]):
             if len(sentence) <= MOST_CHARACTERS:
                 text = f'"{sentence}' if quoting else sentence  # A quotation may run over several sentences.
-                found.append(Line(text, event, speakers.get(event.id), found[-SENTENCES_OF_CONTEXT:]))
+                found.append(Line(text, event, number, speakers.get(event.id), found[-SENTENCES_OF_CONTEXT:]))
             quoting ^= bool(len(re.findall('["“”]', sentence)) % 2)
     return found
 
@@ -67,19 +71,20 @@ def lines(events: Sequence[StoredMemory], speakers: dict[int, int | None]) -> li
 def draw(judge: Judge, said: Sequence[Line]) -> list[Fact]:
     drafts = [draft for line in said if judge.model.reads(line.text) and (draft := _draft(line))]
     replies = [draft for draft in drafts if _is_a_bare_reply(draft)]
-    whole = [draft for draft in drafts if draft not in replies and len(content(draft.text)) >= LEAST_CONTENT]
+    whole = [draft for draft in drafts if draft not in replies and content(draft.text)]
     whole = [draft for draft in _with_referents(judge, whole) if _without_the_listener(draft)]
     drafts = [draft for draft in drafts if draft in whole] + _completed(judge, replies)
     kept = judge.worth_keeping(draft.text for draft in drafts)
     drafts = sorted((draft for draft in drafts if draft.text in kept), key=lambda draft: said.index(draft.line))
-    affirmed = judge.affirmative(third_person(draft.text, draft.alias) for draft in drafts)
-    return [
-        Fact(_standing_alone(draft), third_person(draft.text, draft.alias) in affirmed, _cited(draft)) for draft in drafts
-    ]
+    denials = judge.denials(draft.text for draft in drafts)
+    own = [draft for draft in drafts if re.search(r"\bI\b", draft.text)]
+    matters = dict(zip(own, judge.sole_matters([(third_person(d.text, d.alias), d.alias) for d in own]), strict=True))
+    return [Fact(_standing_alone(draft), draft.text not in denials, _cited(draft), draft.line.number, matters.get(draft)) for draft in drafts]
 
 
 def _draft(line: Line) -> _Draft | None:
-    if line.text.endswith(("?", "？", "...", "…")) or grammar.quotation(line.text) is not None:
+    lead_in = "".join(f"{each.text[:-1]}, " for each in line.before[-1:] if _LEADS_IN.search(each.text))
+    if line.text.endswith(("?", "？", "...", "…")) or grammar.quotation(lead_in + line.text) is not None:
         return None
     context = " ".join(each.text for each in [*line.before, line])
     aliases = [alias for alias in _ALIASES if alias not in context]
@@ -120,7 +125,7 @@ def _asked_of(draft: _Draft) -> str:
 
 def _with_referents(judge: Judge, drafts: list[_Draft]) -> list[_Draft]:
     """Each first pronoun gives way to what it stands for. A draft in which that cannot be found is dropped."""
-    pointing = {draft: pronoun for draft in drafts if (pronoun := _PRONOUN.search(draft.text))}
+    pointing = {draft: pronoun for draft in drafts if (pronoun := _pointing_back(draft.text))}
     rows = [
         {
             "text": " ".join([*map(draft.told, draft.line.before), third_person(draft.text, draft.alias)]),
@@ -133,17 +138,28 @@ def _with_referents(judge: Judge, drafts: list[_Draft]) -> list[_Draft]:
     return [draft for draft in drafts if draft not in dangling]
 
 
+def _pointing_back(text: str) -> re.Match[str] | None:
+    """One in a later clause stands for something in its own sentence, and the "it" of "it takes an hour to" for none."""
+    pronoun = _PRONOUN.search(text)
+    return None if not pronoun or _CLAUSE_BREAK.search(text[: pronoun.end()]) or _EMPTY_IT.match(text) else pronoun
+
+
+def _agrees(pronoun: str, referent: str) -> bool:
+    plural = " and " in referent or bool(re.search(r"[^s'’]s\b|people|children", referent.split(" of ")[0].split()[-1]))
+    return plural if pronoun in ("they", "them") else not (plural and pronoun == "it")
+
+
 def _put_in(draft: _Draft, pronoun: re.Match[str], referent: str) -> bool:
     before, after = draft.text[: pronoun.start()], draft.text[pronoun.end() :]
     wanted = content(referent) - content(draft.alias)
-    if len(content(before)) >= LEAST_CONTENT and (wanted <= content(before) or re.search(r"(?:,| and| but) $", before)):
+    if len(content(before)) > 1 and (wanted <= content(before) or before.endswith((" and ", " but "))):
         return True  # It stands for something in its own sentence.
     source = next((line for line in reversed(draft.line.before) if wanted <= content(line.text)), None)
     if not (wanted and source) or len(terms(referent)) > MOST_WORDS_IN_A_REFERENT or _PRONOUN.search(referent):
         return False
-    if draft.other in referent or grammar.quotation(source.text) is not None:
-        return False
     word = pronoun[1].lower()
+    if draft.other in referent or grammar.quotation(source.text) is not None or not _agrees(word, referent):
+        return False
     owns = word in ("his", "its", "their") or (word == "her" and not grammar.FUNCTION_WORDS.issuperset(terms(after)[:1]))
     referent = re.sub(r"^(?:[Aa]n?|The) ", "the ", referent.rstrip(".").replace(f"{draft.alias}'s", "my"))
     verb = {"s": "'s", "re": " are", "ll": " will", "ve": " have"}.get((pronoun[2] or " ")[1:], "'s" * owns)
@@ -160,7 +176,7 @@ def _without_the_listener(draft: _Draft) -> bool:
         clauses = _CLAUSE_BREAK.split(draft.text)
         kept = next((clause for clause in clauses if not SECOND_PERSON.search(clause) and grammar.is_clause(clause)), "")
         draft.text = "" if _PRONOUN.match(kept) or clauses[0].startswith("If") else grammar.without_filler(kept)
-    return len(content(draft.text)) >= LEAST_CONTENT and not _POINTS_AT_SOMETHING.match(draft.text)
+    return bool(content(draft.text)) and not _POINTS_AT_SOMETHING.match(draft.text)
 
 
 def _standing_alone(draft: _Draft) -> str:

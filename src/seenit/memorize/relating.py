@@ -18,7 +18,7 @@ from seenit.words import terms
 
 # These bound the work for one fact, however much is known.
 LOOKED_UP_A_WORD, LOOKED_UP_A_PERSON, WORDS_LOOKED_UP = 50, 200, 12
-NEAREST, LATEST, JUST_BEFORE = 3, 1, 3
+NEAREST, LATEST, JUST_BEFORE = 3, 2, 2
 CAUSE_SECONDS = 180
 # A paraphrase keeps at least this share of the words that carry meaning, or else has a vector as close as this.
 REPEATED_SHARE, REPEATED_COSINE = 0.5, 0.94
@@ -89,10 +89,13 @@ class Relating:
             (*sorted((fact, other), key=lambda each: each.order), as_one)
             for fact in self._new
             for other in self._alike[fact]
-            if fact.claim != other.claim and not _separate_happenings(fact, other)
+            if fact.claim != other.claim and _may_conflict(*sorted((fact, other), key=lambda each: each.order))
             for as_one in self._readings(fact, other)
         ]
-        kinds = judge.conflicts([_worded(old, new, as_one=as_one) for old, new, as_one in asked])
+        kinds = judge.conflicts(
+            [_worded(old, new, as_one=as_one) for old, new, as_one in asked],
+            [as_one and _one_matter(old, new) for old, new, as_one in asked],
+        )
         for (old, new, as_one), kind in zip(asked, kinds, strict=True):
             if kind:
                 yield Edge(new.stored.id, old.stored.id, kind, new.stored.at, personal=as_one)
@@ -130,7 +133,7 @@ class Relating:
         found = [self._known[each] for each in sorted(ids) if each < fact.stored.id and each in self._known]
         latest = {(other.stored.text, other.subject): other for other in found if self._same_matter(fact, other)}
         found = sorted(latest.values(), key=lambda other: (-float(fact.vector @ other.vector), -other.stored.id))
-        sharing = sorted((other for other in found[NEAREST:] if fact.topic & other.topic), key=lambda each: each.order)
+        sharing = sorted((other for other in found[NEAREST:] if fact.topic & other.topic or _one_matter(fact, other)), key=lambda each: each.order)
         return found[:NEAREST] + sharing[-LATEST:]
 
     def _same_matter(self, fact: Known, other: Known) -> bool:
@@ -173,7 +176,17 @@ def _may_repeat(one: Known, other: Known) -> bool:
     return alike and one.affirmed == other.affirmed and one.dates == other.dates
 
 
-def _separate_happenings(one: Known, other: Known) -> bool:
-    """Swimming on Monday is not undone by swimming on Thursday."""
-    past = all(each.dates and is_in_the_past(each.hit.text) for each in (one, other))
-    return past and one.dates != other.dates and (one.words <= other.words or other.words <= one.words)
+def _one_matter(one: Known, other: Known) -> bool:
+    """Said in one breath, two facts about a job are about the same job."""
+    matter = one.stored.extra.get("matter")
+    return bool(matter) and matter == other.stored.extra.get("matter") and abs(one.stored.at - other.stored.at) > 20
+
+
+def _may_conflict(old: Known, new: Known) -> bool:
+    """The model is lost in double negatives, and would let swimming on Thursday undo swimming on Monday."""
+    if not old.affirmed:
+        return new.affirmed and len(old.words & new.words) > len(old.words) / 2
+    if old.dates and is_in_the_past(old.hit.text):
+        again = old.dates != new.dates and (old.words <= new.words or new.words <= old.words)
+        return bool(old.topic & new.topic) and not again
+    return True

@@ -12,7 +12,7 @@ from seenit import wording
 from seenit.arrays import Floats, unit
 from seenit.recall.cuts import cut
 from seenit.recall.highlights import Line, choose
-from seenit.recall.substance import excerpt, gist
+from seenit.meaning.substance import excerpt, gist
 from seenit.recall.titles import titles
 from seenit.recall.view import View
 from seenit.results import Chapter, Hit, Summary

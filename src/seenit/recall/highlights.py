@@ -9,7 +9,7 @@ from itertools import chain, islice, zip_longest
 import numpy as np
 
 from seenit.arrays import Floats, unit
-from seenit.recall.substance import Gist, stem, wordlist
+from seenit.meaning.substance import Gist, stem, wordlist
 from seenit.results import Hit
 
 # Enough for nearly every point of a few dozen sentences, and four for each chapter of a long period.

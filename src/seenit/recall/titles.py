@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from seenit.recall.highlights import WORTH, Line
-from seenit.recall.substance import MOST_READ, empty_words, stem, wordlist
+from seenit.meaning.substance import MOST_READ, empty_words, stem, wordlist
 
 PHRASES = 3
 LEAST_LETTERS, MOST_LETTERS = 3, 24

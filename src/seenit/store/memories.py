@@ -75,7 +75,7 @@ class Memories:
             at=stated_in.at,
             polarity=1 if fact.affirmed else -1,
             ref=json.dumps(stated_in.ref),
-            extra=json.dumps({"stated_in": stated_in.id, "cites": fact.cites}),
+            extra=json.dumps({"stated_in": stated_in.id, "cites": fact.cites, "sentence": fact.sentence, "matter": fact.matter}),
         )
         for event_id in fact.cites:
             self.add_edge(event_id, fact_id, "supports", stated_in.at)

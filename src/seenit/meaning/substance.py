@@ -46,6 +46,12 @@ def gist(text: str, names: frozenset[str]) -> Gist:
     return Gist(frozenset().union(*(each.words for each in said)), any(each.negated for each in said if each.words))
 
 
+def telling_words(sentence: str) -> int:
+    """A verb such as "love" is vague only with nothing better beside it."""
+    words = _gist_of_sentence(sentence, frozenset()).words
+    return len(words) if words - set(map(stem, wordlist("vague"))) else 0
+
+
 def excerpt(text: str, names: frozenset[str]) -> str:
     """A long text is cut down to the run of its sentences that says most."""
     if len(text) <= MOST_QUOTED:
