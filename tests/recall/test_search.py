@@ -3,6 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from seenit import Memory, UsageError
+from seenit.recall.view import Filters
 
 
 @pytest.fixture
@@ -107,3 +108,92 @@ def test_heard_text_is_never_taken_for_a_placeholder(memory):
 )
 def test_any_query_stays_text(house, pieces):
     assert len(house.search("".join([*pieces, " tea"]))) == 5
+
+
+def tell(memory, *turns, **fields):
+    """Turns of (time in March 2026, speaker, text), each with its text as its ref."""
+    items = ({"at": f"2026-03-{at}", "speaker": who, "text": text, "ref": text} for at, who, text in turns)
+    memory.remember((item | fields for item in items), facts=False)
+
+
+def scores(hits):
+    return [(hit.ref, hit.score) for hit in hits]
+
+
+def period(memory, text, **filters):
+    found = memory._searcher.period(memory._view(Filters(**filters)), text)
+    return found and found.words
+
+
+@pytest.fixture
+def meals(memory):
+    tell(
+        memory,
+        ("07T19:00", "Ben", "We ate soup."),
+        ("10T19:00", "Nora", "We ate rice."),
+        ("14T19:00", "Nora", "We ate fish."),
+        ("24T19:00", "Nora", "We ate eggs."),
+    )
+    return memory
+
+
+@pytest.mark.parametrize("deep", [False, True])
+@pytest.mark.parametrize(
+    ("when", "dish"), [("on 10 March 2026", "rice"), ("on Saturday", "fish"), ("on Tuesday evening", "eggs")]
+)
+def test_a_date_in_the_query_favours_what_was_said_then(meals, when, dish, deep):
+    assert refs(meals.search(f"What was it we ate {when}?", 1, deep=deep)) == [f"We ate {dish}."]
+
+
+def test_what_was_said_soon_after_a_date_comes_next_unless_the_query_looks_back(meals):
+    assert refs(meals.search("we ate on 2026-03-18", 1)) == ["We ate eggs."]
+    assert refs(meals.search("we ate before 2026-03-18", 1)) == ["We ate fish."]
+
+
+@pytest.mark.parametrize("text", ["We ate pies yesterday.", "We ate pies on Friday."])
+def test_a_memory_that_speaks_of_the_date_is_favoured(meals, text):
+    tell(meals, ("21T09:00", "Ben", text))
+    assert refs(meals.search("we ate on 2026-03-20", 1)) == [text]
+
+
+def test_a_date_that_recurs_is_the_latest_with_anything_in_view(meals):
+    assert period(meals, "on Saturday") == "on Saturday 14 March 2026"
+    assert period(meals, "on Saturday", person="Ben") == "on Saturday 7 March 2026"
+    assert period(meals, "on Saturday", before="2026-03-14T12:00") == "on Saturday 7 March 2026"
+    assert period(meals, "in March", before="2031-01-01") == "in March 2026"
+    assert period(meals, "on Friday", before="2026-03-28") == "on Friday 27 March 2026"
+    assert period(meals, "yesterday", before="2026-03-20") == "on Thursday 19 March 2026"
+    assert period(meals, "what we ate") is None
+
+
+@pytest.mark.parametrize("deep", [False, True])
+def test_nothing_later_than_before_changes_a_score(house, deep):
+    def search():
+        return scores(house.search("Where did Ben put the ladder on Friday?", before="2026-03-06T08:02", deep=deep))
+
+    earlier = search()
+    tell(house, ("06T08:02", "Ben", "I put the ladder there?"), ("06T08:03", "Nora", "Ladder " * 50), source="friday")
+    assert search() == earlier
+
+
+def test_one_label_for_all_conversations_ranks_as_a_label_for_each_does(house, tmp_path, configure):
+    with Memory(tmp_path / "one.db", config=configure()) as one:
+        names = {person.id: person.name for person in house.people()}
+        turns = [{"text": h.text, "speaker": names[h.speaker], "at": h.at, "ref": h.ref} for h in house.timeline()]
+        one.remember(turns, facts=False)
+        for query in ("ladder", "black tea", "the late bus"):
+            assert scores(one.search(query)) == scores(house.search(query))
+
+
+def test_what_is_said_of_a_person_counts_as_theirs_but_not_what_is_said_to_them(memory):
+    tell(
+        memory,
+        ("02T08:00", "Ben", "Good morning."),
+        ("03T08:00", "Nora", "Thanks, Ben. My keys are in the hall."),
+        ("04T08:00", "Nora", "I saw Ben's keys out in the red car."),
+    )
+    assert memory.search("Where are the keys of Ben?")[0].text.startswith("I saw")
+
+
+def test_a_filter_by_person_still_finds_their_reply_to_someone_else(house):
+    assert refs(house.search("ladder", 1, person="Nora")) == [3]

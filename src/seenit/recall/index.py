@@ -72,6 +72,11 @@ class Index:
         found[self.places(ids)] = True
         return found[:-1]
 
+    def asked_before(self, ids: Sequence[int]) -> dict[int, int]:
+        """For each of these that follows a turn with a question in it, that turn."""
+        pairs = ((place, self.previous[place]) for place in self.places(ids) if place != NOWHERE)
+        return {int(self.ids[one]): int(self.ids[turn]) for one, turn in pairs if turn != NOWHERE and self.asks[turn]}
+
     def within(self, scope: Scope) -> np.ndarray:
         inside = np.ones(len(self.ids), bool)
         if (entities := scope.entities) is not None:

@@ -1,6 +1,7 @@
 """`search_node` and `search_clip`, on one ranking, with a reranker for a deep search."""
 
 import math
+import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -21,7 +22,9 @@ from seenit.store.memories import Scope
 
 MAX_QUERY = 2000
 CANDIDATES = 100
-RERANKED = 30
+# On LoCoMo's first three conversations, reranking more found no more, and the reranker's full weight found less.
+RERANKED, RERANKER_WEIGHT = 30, 0.5
+_QUESTION = re.compile(r"[^.!?。！？]{1,200}[?？]")  # noqa: RUF001
 
 
 class Searcher:
@@ -35,8 +38,11 @@ class Searcher:
         hits = _without_repeats(self._ranked(view, query, max(CANDIDATES, 2 * k), people))
         if deep and hits:
             hits = hits[: max(k, RERANKED)]
-            odds = self.relevance(query, [view.passage(hit) for hit in hits])
-            hits = [replace(hit, score=round((hit.score or 0) + more, 4)) for hit, more in zip(hits, odds, strict=True)]
+            odds = self.relevance(query, self._in_context(view, hits))
+            hits = [
+                replace(hit, score=round((hit.score or 0) + RERANKER_WEIGHT * more, 4))
+                for hit, more in zip(hits, odds, strict=True)
+            ]
         return sorted(hits, key=lambda hit: -(hit.score or 0))[:k]
 
     def search_clip(
@@ -91,6 +97,18 @@ class Searcher:
             for memory in candidates:
                 best[memory.id] += timing.speaks_of_then(memory)
             return view.hits(sorted(candidates, key=lambda memory: -best[memory.id]), best)
+
+    def _in_context(self, view: View, hits: list[Hit]) -> list[str]:
+        """Each hit after the question that it may answer. The whole turn before costs twice as much and finds less."""
+        with self._store.reading():
+            before = self._fresh_index().asked_before([hit.id for hit in hits if hit.sense])
+            turns = view.hits(self._store.memories.get(before.values(), replace(view.scope, entities=None)))
+        asked = {
+            turn.id: view.passage(replace(turn, text=questions[-1].strip())) + " "
+            for turn in turns
+            if (questions := _QUESTION.findall(turn.text[-MAX_QUERY:]))
+        }
+        return [asked.get(before.get(hit.id, 0), "") + view.passage(hit) for hit in hits]
 
     def _fresh_index(self) -> Index:
         first = self._index is None
