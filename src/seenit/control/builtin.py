@@ -1,63 +1,89 @@
 """The built-in policy. Code decides what to search for and when to give up; a small model only reads."""
 
 import re
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 
-from seenit.control import describing, whereabouts
+from seenit.control import gathering, hops, ordering, quoting, values, when, whereabouts, why, yes_no
 from seenit.control.loop import Conclusion, Deliberation
-from seenit.control.reading import ASKS_FOR_WORDS, Reading
-from seenit.control.tools import Call, Tools
+from seenit.control.question import Question, in_plain_order
+from seenit.control.reading import Reader, Solving
+from seenit.control.tools import Tools
+from seenit.meaning.grammar import AUXILIARIES, capitalized
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line
 from seenit.results import Hit
-from seenit.words import colours_agree
 
-# The reranker's log-odds from which a picture or a caption shows the person described.
-# The same clothes in other words scored about -5, and something that nobody wore or held under -9.
-LEAST_LIKENESS = -7.0
+MOST_HOPS = 2
+# Each takes only the questions of its own form. The first to conclude has the last word.
+WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
+    gathering.summary,
+    quoting.answer,
+    ordering.compare,
+    yes_no.answer,
+    why.answer,
+    when.count,
+    when.answer,
+    ordering.step,
+    ordering.extreme,
+    gathering.items,
+    gathering.instruction,
+    values.answer,
+)
 
-_POLITENESS = re.compile(r"^(?:(?:can|could) you (?:tell|remind) me|do you (?:know|remember)) (?=wh|how )", re.I)
+_POLITENESS = re.compile(r"^(?:(?:(?:can|could) you |please )?(?:tell|remind) me,?|do you (?:know|remember)) (?=wh|how )", re.I)
+_OPENS_A_QUESTION = re.compile(rf"(?:\w+ )?(?:wh\w+|how)\b|(?:{AUXILIARIES})", re.I)
 _ASKS_WHO = re.compile(
-    r"(?:who (?:is|was)|who['’]s|what(?: is| was|['’]s) the name of) @\W*|what (?:is|was) @(?:['’]s name| called)\W*",
+    r"(?:who (?:is|was)|who['’]s|what(?: is| was|['’]s) the name of) @\W*|what(?: is| was|['’]s) @(?:['’]s name| called)\W*",
     re.I,
 )
 
 
 class BuiltinPolicy:
     def __init__(self, model: Callable[[], LanguageModel], tools: Tools) -> None:
-        self._model, self._tools = model, tools
-        self._roster = tools.view.roster
-        self._reading = Reading(model, tools)
+        self._tools, self._roster, self._reader = tools, tools.view.roster, Reader(model, tools)
 
     def deliberate(self, question: str, *, guess: bool) -> Deliberation:
-        question = self._tidied(question)
-        if conclusion := (yield from whereabouts.answer(self._tools, question)):
+        reader, asked = self._reader, self._tidied(question)
+        if conclusion := (yield from whereabouts.answer(self._tools, asked)):
             return conclusion
-        hits = yield Call("search_node", question)
-        if not hits:
+        if self._tools.view.store.memories.latest_time(self._tools.view.scope) is None:
             return Conclusion(None)
-        if not self._model().reads(question):
-            return self._reading.quote_by_keyword(question, hits, guess)
-        clues: list[Hit] = []
-        description = None if self._roster.named_in(question) else describing.description(self._model(), question)
-        identified = (yield from self._identify(description)) if description else None
-        if description and not identified and ASKS_FOR_WORDS.fullmatch(question) and not guess:
-            return Conclusion(None)  # Whatever was said on the subject, it cannot be put in this person's mouth.
-        if description and identified:
-            name, clues = identified
-            if _ASKS_WHO.fullmatch(question.replace(description, "@")):
-                return Conclusion(name, clues)
-            question = question.replace(description, name)
-        found = hits
-        for call in self._further_calls(question, reworded=bool(clues)):
-            if call and (hits := (yield call)) is None:
+        if not reader.model.reads(asked):
+            found = yield from reader.search(asked)
+            return quoting.by_keyword(asked, [each.event for each in found], guess) if found else Conclusion(None)
+        wordings: list[tuple[str, list[Hit]]] = [(asked, [])]
+        while len(wordings) <= MOST_HOPS and (phrase := hops.description(reader, wordings[0][0])):
+            text, clues = wordings[0]
+            if not (identified := (yield from hops.identify(reader, phrase))):
+                if (words := quoting.ASKS_FOR_WORDS.fullmatch(text)) and phrase in words[1] and not guess:
+                    return Conclusion(None)  # Whatever was said on the subject, it cannot be put in this person's mouth.
                 break
-            found = hits or found
-            if (conclusion := self._reading.answer(question, hits or [])).answer:
-                return Conclusion(
-                    conclusion.answer, [*conclusion.evidence, *(c for c in clues if c not in conclusion.evidence)]
-                )
-        return self._reading.guess(question, found) if guess else Conclusion(None)
+            if _ASKS_WHO.fullmatch(text.replace(phrase, "@")):
+                return Conclusion(identified[0], [*identified[1], *clues])
+            wordings.insert(0, (text.replace(phrase, identified[0]), [*identified[1], *clues]))
+        for text, clues in wordings:
+            if (conclusion := (yield from self._solve(text))) and conclusion.answer:
+                return Conclusion(conclusion.answer, list({hit.id: hit for hit in [*conclusion.evidence, *clues]}.values()))
+        return (yield from self._guess(wordings[0][0])) if guess else Conclusion(None)
+
+    def _solve(self, text: str) -> Solving:
+        question = self._question(text)
+        for way in WAYS:
+            if conclusion := (yield from way(self._reader, question)):
+                return conclusion
+        return None
+
+    def _guess(self, text: str) -> Deliberation:
+        reader, question = self._reader, self._question(text)
+        if (decided := (yield from yes_no.answer(reader, question, guess=True))) and decided.answer:
+            return decided
+        found = yield from reader.search(text)
+        if findings := reader.findings(question.text, found, most=2, guess=True):
+            return findings[0].conclusion
+        return Conclusion(found[0].text, found[0].evidence) if found else Conclusion(None)
+
+    def _question(self, text: str) -> Question:
+        return Question(text, self._tools.searcher.period(self._tools.view, text))
 
     def _tidied(self, question: str) -> str:
         """The reader learned from questions with capitals and a question mark, and does worse without them."""
@@ -65,30 +91,6 @@ class BuiltinPolicy:
         for person in self._roster.named_in(question):
             for word in self._roster.label(person).split() if question[1:].islower() else ():
                 question = re.sub(rf"\b{re.escape(word)}\b", lambda match: match[0].capitalize(), question, flags=re.I)
-        return question[0].upper() + question[1:] + "?" * (question.isascii() and question[-1].isalnum())
-
-    def _further_calls(self, question: str, *, reworded: bool) -> list[Call | None]:
-        """None stands for reading what the first search found."""
-        named = {self._roster.label(person) for person in self._roster.named_in(question)}
-        theirs = [Call("search_node", question, named.pop())] if len(named) == 1 else []
-        first = Call("search_node", question) if reworded else None
-        if theirs and ASKS_FOR_WORDS.fullmatch(question):
-            return list(theirs)
-        return [first, *theirs, Call("search_clip", question)]
-
-    def _identify(self, description: str) -> Generator[Call, list[Hit] | None, tuple[str, list[Hit]] | None]:
-        hits = (yield Call("search_node", description)) or []
-        odds = self._tools.searcher.relevance(description, [self._tools.view.passage(hit) for hit in hits])
-        for chance, hit in sorted(zip(odds, hits, strict=True), key=lambda pair: -pair[0]):
-            if chance < LEAST_LIKENESS or hit.sense not in ("scene", "screen"):
-                break
-            if (
-                hit.people
-                and (hit.sense == "screen" or self._tools.view.is_caption(hit))
-                and colours_agree(description, hit.text)
-            ):
-                return self._roster.label(hit.people[0]), [hit]
-        clause = description.partition(" who ")[2] or f"is {description}"
-        who = self._reading.answer(f"Who {clause}?", hits)
-        people = self._roster.named_in(who.answer or "")
-        return (self._roster.label(min(people)), who.evidence) if people else None
+        if question.isascii() and _OPENS_A_QUESTION.match(question):
+            question = question.rstrip(".!?") + "?"
+        return in_plain_order(capitalized(question))

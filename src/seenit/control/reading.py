@@ -1,88 +1,143 @@
-"""Reading an answer out of a few hits, and finding the hit that proves it."""
+"""Reading answers out of passages. Each is read apart, so that code can weigh them and knows what each rests on."""
 
-import math
 import re
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from seenit.control import yes_no
 from seenit.control.loop import Conclusion
-from seenit.control.passages import Passage, by_relevance, passages, stems
-from seenit.control.tools import Tools
+from seenit.control.passages import Passage
+from seenit.control.tools import Call, Tools
+from seenit.meaning.grammar import CONDITIONAL, content, quotation
+from seenit.meaning.judge import Judge
 from seenit.models.protocols import LanguageModel
-from seenit.prompting import prompt
+from seenit.prompting import one_line, prompt
 from seenit.results import Hit
 from seenit.words import terms
 
-PASSAGES_READ = 5
-QUOTES_WITHOUT_A_TOPIC = 3
-LATER_SECONDS = 120
-# The reranker's log-odds under which a passage is about something else than a question, or than a bare topic.
-LEAST_RELEVANCE, LEAST_TOPIC_RELEVANCE = -7.0, -8.0
+WINDOWS_READ = 4
+SENTENCES_BEFORE, SENTENCES_AFTER = 1, 2
+# The reranker's log-odds under which a passage is about something else. It scores unrelated text near -11.
+LEAST_RELEVANCE = -10.0
 
-ASKS_FOR_WORDS = re.compile(
-    r"what (?:did|does|do|has|was|is) (.+?) (?:say|said|saying|tell \w+|talk|talking|think|mention)"
-    r"(?: (?:about|of|on)(?: (.+?))?)?\W*",
-    re.IGNORECASE,
-)
+Searching = Generator[Call, list[Hit] | None, list[Passage]]
+Solving = Generator[Call, list[Hit] | None, Conclusion | None]
+"""None leaves the question to the next way of answering."""
 
 
-class Reading:
+@dataclass(frozen=True)
+class Finding:
+    answer: str
+    source: Passage
+    """Where the answer stands."""
+    anchor: Passage
+    """What matched the question."""
+    relevance: float
+
+    @property
+    def evidence(self) -> list[Hit]:
+        return evidence_of([self.source, self.anchor])
+
+    @property
+    def conclusion(self) -> Conclusion:
+        return Conclusion(self.answer, self.evidence)
+
+
+class Reader:
     def __init__(self, model: Callable[[], LanguageModel], tools: Tools) -> None:
-        self._model, self._tools, self._roster = model, tools, tools.view.roster
+        self._model, self.tools, self.roster = model, tools, tools.view.roster
+        self._found: dict[Call, list[Passage]] = {}
 
-    def answer(self, question: str, hits: Sequence[Hit]) -> Conclusion:
-        if (words := ASKS_FOR_WORDS.fullmatch(question)) and (speakers := self._roster.named_in(words[1])):
-            return self._quote(words[2], [hit for hit in hits if hit.sense == "speech" and hit.speaker in speakers])
-        found = passages(self._tools, hits)
-        if named := self._roster.named_in(question):
-            # The reader would gladly give one person what another said.
-            found = [p for p in found if named & {*p.hits[-1].people, *self._roster.named_in(p.bare_text)}]
-        return self._read(question, found, guess=False)
+    @cached_property
+    def model(self) -> LanguageModel:
+        return self._model()
 
-    def guess(self, question: str, hits: Sequence[Hit]) -> Conclusion:
-        read = self._read(question, passages(self._tools, hits), guess=True)
-        return read if read.answer else Conclusion(hits[0].text, [hits[0]])
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.model)
 
-    def quote_by_keyword(self, question: str, hits: Sequence[Hit], guess: bool) -> Conclusion:
-        """For a script that the reader does not know: the hit that shares the most words, as it stands."""
-        wanted = {term for term in terms(question) if len(term) > 1}
-        best = max(hits, key=lambda hit: len(wanted.intersection(terms(hit.text))))
-        return Conclusion(best.text, [best]) if guess or wanted.intersection(terms(best.text)) else Conclusion(None)
+    def search(self, query: str, tool: str = "search_node", person: str | None = None) -> Searching:
+        """A call that was made before costs no round. Once the rounds are spent, nothing is found."""
+        if (call := Call(tool, query, person)) not in self._found:
+            spent = None in self._found.values()
+            hits = None if spent else (yield call)
+            self._found[call] = None if hits is None else self.tools.script.passages(hits)  # type: ignore[assignment]
+        return self._found[call] or []
 
-    def _quote(self, topic: str | None, said: list[Hit]) -> Conclusion:
-        chosen = sorted(said[:QUOTES_WITHOUT_A_TOPIC], key=lambda hit: hit.at)
-        if topic:
-            ranked = by_relevance(self._tools, topic, [Passage((hit,), self._tools.view.passage(hit)) for hit in said])
-            chosen = [passage.hits[0] for chance, passage in ranked[:1] if chance >= LEAST_TOPIC_RELEVANCE]
-        return Conclusion(" ".join(f"“{hit.text}”" for hit in chosen) or None, chosen)
+    def relevance(self, query: str, passages: Sequence[Passage]) -> dict[Passage, float]:
+        """The most relevant first. The search's own order breaks near ties."""
+        odds = self.tools.relevance(query, passages)
+        return dict(sorted(zip(passages, odds, strict=True), key=lambda pair: -pair[1]))
 
-    def _read(self, question: str, found: list[Passage], *, guess: bool) -> Conclusion:
-        if yes_no.QUESTION.match(question):
-            return yes_no.decide(self._model(), self._tools, question, found, guess=guess)
-        least = -math.inf if guess else LEAST_RELEVANCE
-        found = [p for chance, p in by_relevance(self._tools, question, found)[:PASSAGES_READ] if chance >= least]
-        if not found:
-            return Conclusion(None)
-        # Oldest first, so that the latest word on a thing comes last.
-        in_order = sorted(found, key=lambda passage: passage.order)
-        context = in_order[0].text + "".join(
-            f" {'Later, ' * (later.order[0] - earlier.order[0] > LATER_SECONDS)}{later.text}"
-            for earlier, later in pairwise(in_order)
-        )
-        request = prompt(__file__, "guess" if guess else "read", context=context, question=question)
-        answer = self._as_written(self._model().complete([request])[0], found)
-        shared = [len(stems(answer) & stems(passage.text)) for passage in found]
-        # An answer in words that no passage has is the model's own.
-        if answer.lower().startswith("unanswerable") or not max(shared):
-            return Conclusion(None)
-        return Conclusion(answer, found[shared.index(max(shared))].evidence(self._tools))
+    def findings(
+        self, question: str, passages: Sequence[Passage], *, most: int = WINDOWS_READ, alone: bool = False, guess: bool = False
+    ) -> list[Finding]:
+        """The most relevant first. `alone` reads each sentence without those that follow it."""
+        relevance = self.relevance(question, passages)
+        ranks = {passage: number for number, passage in enumerate(relevance)}
+        windows: dict[Passage, list[Passage]] = {}
+        for anchor in sorted(passages, key=lambda each: min(ranks[each], passages.index(each) + 0.5)):
+            covered = not alone and any(anchor in window[:-1] for window in windows.values())
+            if len(windows) < most and not covered and (guess or relevance[anchor] >= LEAST_RELEVANCE or not windows):
+                windows[anchor] = _window(anchor, alone)
+        answers = self.read(question, [context(window) for window in windows.values()], guess=guess)
+        found: dict[Passage, Finding] = {}
+        for (anchor, window), answer in zip(windows.items(), answers, strict=True):
+            if answer and (source := self._source(question, answer, window, anchor)):
+                odds = max(relevance[anchor], relevance.get(source, LEAST_RELEVANCE))
+                found.setdefault(source, Finding(self._as_written(answer, source), source, anchor, odds))
+        sound = list(found) if guess else self.sound(list(found))
+        return sorted((found[source] for source in sound), key=lambda finding: -finding.relevance)
 
-    def _as_written(self, answer: str, found: list[Passage]) -> str:
-        """Stop an answer where it runs on into the next passage, and give it back its own letter case."""
-        for passage in found:
-            answer = answer.partition(f". {passage.text[:12]}")[0]
-        labels = map(self._roster.label, self._roster.named_in(answer))
-        shown = (re.search(re.escape(answer), p.bare_text, re.I) for p in found if p.hits[0].sense == "screen")
+    def read(self, question: str, contexts: Sequence[str], *, guess: bool = False) -> list[str | None]:
+        prompts = [prompt(__file__, "guess" if guess else "read", context=one_line(each), question=question) for each in contexts]
+        replies = self.model.complete(prompts) if prompts else []
+        return [None if reply.lower().startswith("unanswerable") else one_line(reply) or None for reply in replies]
+
+    def chances(self, name: str, first: str, second: str, rows: Sequence[dict[str, str]]) -> list[float]:
+        prompts = [prompt(__file__, name, **{key: one_line(text) for key, text in row.items()}) for row in rows]
+        return self.model.prefers(prompts, first, second) if prompts else []
+
+    def sound(self, passages: Sequence[Passage]) -> list[Passage]:
+        """Without suppositions, and what was outvoted. A fact has been checked already."""
+        doubtful = {each.said for each in passages if not each.fact and CONDITIONAL.search(each.said)}
+        unreal = doubtful - self.judge.real(doubtful)
+        return [each for each in passages if each.said not in unreal and not each.outvoted]
+
+    def concerns(self, question: str, passages: Sequence[Passage]) -> bool:
+        """A reader would gladly give one person what another said."""
+        named = self.roster.named_in(question)
+        there = {person for each in passages for person in (*each.event.people, *self.roster.named_in(each.text))}
+        return not named or not named.isdisjoint(there)
+
+    def _source(self, question: str, answer: str, window: list[Passage], anchor: Passage) -> Passage | None:
+        """An answer in words that no sentence has is the model's own."""
+        wanted, asked = content(answer) or set(terms(answer)), content(question)
+        if wanted <= asked and " or " not in question:
+            return None
+        shared = {each: len(wanted & (content(each.text) | set(terms(each.text)))) for each in window}
+        source = max(window, key=lambda each: (shared[each], len(asked & content(each.text)), each is anchor))
+        quoted = quotation(source.said) is not None and content(source.speaker) & asked
+        return source if shared[source] and not quoted and self.concerns(question, [source, anchor, *window]) else None
+
+    def _as_written(self, answer: str, source: Passage) -> str:
+        """Stop an answer where it runs on into the next sentence, and give it back its own letter case."""
+        answer = re.split(r"(?<=\w{3})\. (?=[A-Z])", answer)[0]
+        labels = map(self.roster.label, self.roster.named_in(answer))
         named = next((label for label in labels if terms(label) == terms(answer)), None)
-        return named or next((match[0] for match in shown if match), answer)
+        shown = source.event.sense == "screen" and re.search(re.escape(answer), source.said, re.I)
+        return named or (shown[0] if shown else answer)
+
+
+def context(passages: Sequence[Passage]) -> str:
+    return " ".join(passage.text for passage in passages)
+
+
+def evidence_of(passages: Sequence[Passage]) -> list[Hit]:
+    return list({hit.id: hit for passage in passages for hit in passage.evidence}.values())
+
+
+def _window(anchor: Passage, alone: bool) -> list[Passage]:
+    if not alone:
+        return [*anchor.earlier(SENTENCES_BEFORE), anchor, *anchor.later(SENTENCES_AFTER)]
+    return [*(each for each in anchor.earlier(1) if each.asks and not anchor.fact), anchor, *anchor.later(anchor.asks)]

@@ -1,19 +1,31 @@
-"""The memory tools that a policy may call."""
+"""The memory tools that a policy may call. They do the logic of time, identity and cause, so a policy can be small."""
 
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from seenit.control.passages import Passage, Script
 from seenit.errors import UsageError
+from seenit.recall import profiles
+from seenit.recall.chapters import summarize
 from seenit.recall.search import Searcher
 from seenit.recall.surroundings import Surroundings
 from seenit.recall.view import View
 from seenit.results import Hit
 
-NODES_A_SEARCH = 8
-CLIPS_A_SEARCH = 2
+NODES_A_SEARCH, CLIPS_A_SEARCH = 12, 2
+MENTIONS_A_LIST, FACTS_A_PROFILE = 40, 30
+EVENTS_A_STEP, CAUSES_FOLLOWED = 12, 3
 
 DESCRIPTIONS = {
-    "search_node": "Find the events and facts that best match a query.",
+    "search_node": "Find the events and facts that best match a query. A date in the query steers it.",
     "search_clip": "Find the clips that best match a query, with all that was said, seen and shown in them.",
+    "list_all": "Find many mentions of something, repeats included, for a complete list or a count.",
+    "before": "Find an event, and then what came before it. The query describes the event.",
+    "after": "Find an event, and then what came after it. The query describes the event.",
+    "causes": "Find an event, and what caused it or came of it. The query describes the event.",
+    "summary": "Find the main points of a day or period. The query is a date, such as 'Saturday' or 'March 2026'.",
+    "profile": "Find the facts about a person, and their stated relations. The query is their name.",
     "last_seen": "Find where and when a person or an object was last in view. The query is just its name.",
     "in_place": "Find the latest events in a place. The query names it, such as 'kitchen', or is 'here'.",
 }
@@ -27,21 +39,74 @@ class Call:
     """Keep to what this person said or appeared in."""
 
 
-@dataclass(frozen=True)
 class Tools:
-    searcher: Searcher
-    view: View
+    def __init__(self, searcher: Searcher, view: View) -> None:
+        self.searcher, self.view, self.script = searcher, view, Script(view)
+        self._odds: dict[tuple[str, str], float] = {}
 
     def run(self, call: Call) -> list[Hit]:
         """A call that names nobody known, or has no usable query, finds nothing."""
+        view, searcher, query = self.view, self.searcher, call.query
         try:
-            people = self.view.roster.resolve(call.person) if call.person else None
-            if call.tool == "last_seen":
-                return Surroundings(self.searcher, self.view).last_seen(call.query)
-            if call.tool == "in_place":
-                return Surroundings(self.searcher, self.view).in_place(call.query)
-            if call.tool == "search_clip":
-                return self.searcher.search_clip(self.view, call.query, CLIPS_A_SEARCH, deep=True, people=people)
-            return self.searcher.search_node(self.view, call.query, NODES_A_SEARCH, deep=True, people=people)
+            people = view.roster.resolve(call.person) if call.person else None
+            tools: dict[str, Callable[[], list[Hit]]] = {
+                "search_node": lambda: searcher.search_node(view, query, NODES_A_SEARCH, deep=True, people=people),
+                "search_clip": lambda: searcher.search_clip(view, query, CLIPS_A_SEARCH, deep=True, people=people),
+                "list_all": lambda: searcher.every_mention(view, query, MENTIONS_A_LIST, people=people),
+                "before": lambda: self._step(query, people, forward=False),
+                "after": lambda: self._step(query, people, forward=True),
+                "causes": lambda: self._causes(query),
+                "summary": lambda: self._summary(query),
+                "profile": lambda: self._profile(query),
+                "last_seen": lambda: Surroundings(searcher, view).last_seen(query),
+                "in_place": lambda: Surroundings(searcher, view).in_place(query),
+            }
+            return tools[call.tool]()
         except UsageError:
             return []
+
+    def relevance(self, query: str, passages: Sequence[Passage | str]) -> list[float]:
+        """The reranker's log-odds. No pair is scored twice."""
+        texts = [each if isinstance(each, str) else each.text for each in passages]
+        new = [text for text in dict.fromkeys(texts) if (query, text) not in self._odds]
+        self._odds |= {(query, text): odds for text, odds in zip(new, self.searcher.relevance(query, new), strict=True)}
+        return [self._odds[query, text] for text in texts]
+
+    def linked(self, passage: Passage, *, causes: bool) -> list[Passage]:
+        """Its causes, or else its effects, the likeliest first."""
+        if not passage.fact:
+            return []
+        store, fact = self.view.store, passage.fact.id
+        edges = store.facts.edges([fact], ["causes"], self.view.scope.before or math.inf)
+        ends = [edge.from_id if causes else edge.to_id for edge in edges if (edge.to_id == fact) == causes]
+        return self.script.passages(self.view.hits([each for end in ends for each in store.memories.get([end], self.script.scope)]))
+
+    def _located(self, query: str, people: set[int] | None) -> list[Passage]:
+        found = self.script.passages(self.searcher.search_node(self.view, query, NODES_A_SEARCH, people=people))
+        odds = dict(zip(found, self.relevance(query, found), strict=True))
+        return sorted(found, key=lambda passage: (passage.asks, -odds[passage]))
+
+    def _step(self, query: str, people: set[int] | None, *, forward: bool) -> list[Hit]:
+        """The event itself, and then the others, oldest first."""
+        if not (found := self._located(query, None)):
+            return []
+        event = found[0].event
+        scope = self.view.scope if people is None else self.view.of(people).scope
+        near = self.view.store.memories.beside(event.id, scope, EVENTS_A_STEP, forward=forward)
+        return [event, *self.view.hits(near)]
+
+    def _causes(self, query: str) -> list[Hit]:
+        found = self.script.passages(self.run(Call("search_node", query)))
+        linked = [
+            other for each in found[:CAUSES_FOLLOWED] for way in (True, False) for other in self.linked(each, causes=way)
+        ]
+        return list({(each.fact or each.event).id: each.fact or each.event for each in [*found, *linked]}.values())
+
+    def _summary(self, query: str) -> list[Hit]:
+        period = self.searcher.period(self.view, query)
+        summary = summarize(self.view.during(period.after, period.before) if period else self.view)
+        return [hit for chapter in summary.chapters for hit in chapter.highlights]
+
+    def _profile(self, name: str) -> list[Hit]:
+        profile = profiles.profile(self.view, self.view.roster.resolve_one(name))
+        return [*profile.facts[:FACTS_A_PROFILE], *(hit for relation in profile.relations for hit in relation.evidence)]

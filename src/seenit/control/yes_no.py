@@ -4,42 +4,78 @@ import re
 from collections.abc import Sequence
 
 from seenit.control.loop import Conclusion
-from seenit.control.passages import Passage, by_relevance, stems
-from seenit.control.tools import Tools
-from seenit.models.protocols import LanguageModel
-from seenit.prompting import prompt
+from seenit.control.passages import Passage
+from seenit.control.question import Question
+from seenit.control.reading import Reader, Solving, context
+from seenit.meaning.grammar import content, quotation
 from seenit.words import terms
 
 # On 40 cases, these two let through all 30 that the passage decides, and 1 of the 10 that it does not.
 LEAST_RELEVANCE, MOST_DOUBT = -9.0, 0.9
 # Of passages this close to the best, the latest decides.
-AS_RELEVANT = 1.0
+AS_RELEVANT = 4.0
+PASSAGES_TRIED = 4
 
-QUESTION = re.compile(
-    r"(?:am|is|are|was|were|do|does|did|has|have|had|ca|can|could|wo|will|would|shall|should|may|must)"
-    r"(?:n['’]t)? (?!.* or )",
-    re.IGNORECASE,
-)
 _NAME_OR_NUMBER = re.compile(r"(?<= )(?:[A-Z]\w+|\d+)")
 
 
-def decide(model: LanguageModel, tools: Tools, question: str, found: Sequence[Passage], *, guess: bool) -> Conclusion:
-    roster = tools.view.roster
-    names = {word for person in roster.named_in(question) for word in terms(roster.label(person))}
+def answer(reader: Reader, question: Question, *, guess: bool = False) -> Solving:
+    if not question.is_yes_or_no:
+        return None
+    found = yield from reader.search(question.asked)
+    if period := question.within:
+        found = [each for each in found if each.is_within(period)] or found * guess
+    decided = verdicts(reader, question.timeless, found, guess=guess)
+    if not decided:
+        return Conclusion(None)
+    proof, *others = decided
+    if question.is_past or re.search(r"\bever\b", question.text):
+        proof = next((each for each in decided if decided[each] and not decided[proof] and not each.current), proof)
+    else:
+        odds = reader.relevance(question.timeless, list(decided))
+        proof = max([proof, *(each for each in others if odds[each] >= odds[proof] - AS_RELEVANT)], key=lambda each: each.order)
+        if later := verdicts(reader, question.timeless, reader.tools.script.successors(proof), guess=True):
+            proof, decided = max(later, key=lambda each: each.order), later
+    return Conclusion(f"{'Yes' if decided[proof] else 'No'}. {_reason(reader, proof)}", proof.evidence)
+
+
+def verdicts(
+    reader: Reader, question: str, found: Sequence[Passage], *, most: int = PASSAGES_TRIED, guess: bool = False
+) -> dict[Passage, bool]:
+    """What each passage that decides the question says, the most relevant first."""
+    names = {word for person in reader.roster.named_in(question) for word in terms(reader.roster.label(person))}
     # With the name in it, any question looks relevant to anything that person said.
     topic = re.sub(r"\w+", lambda word: "someone" if word[0].casefold() in names else word[0], question)
-    odds = tools.searcher.relevance(topic, [passage.bare_text for passage in found])
-    on_topic = [passage for passage, chance in zip(found, odds, strict=True) if guess or chance >= LEAST_RELEVANCE]
-    if not (ranked := by_relevance(tools, question, on_topic)):
-        return Conclusion(None)
-    proof = max((p for chance, p in ranked if chance >= ranked[0][0] - AS_RELEVANT), key=lambda p: p.hits[0].at)
+    found = [reply for each in found for reply in (each.later(1) if each.asks else [each])]
+    if not guess:
+        found = [each for each in found if _is_about(reader, question, each)]
+        odds = reader.tools.relevance(topic, [_read_with(each) for each in found])
+        found = [each for each, chance in zip(found, odds, strict=True) if chance >= LEAST_RELEVANCE]
+    odds = dict(zip(found, reader.tools.relevance(question, [_read_with(each) for each in found]), strict=True))
+    tried = reader.sound(sorted(odds, key=lambda each: -odds[each])[:most])
+    rows = {each: {"context": _read_with(each), "question": question} for each in tried}
+    said = {each: chance > 0.5 for each, chance in zip(rows, reader.chances("yes_no", "Yes", "No", list(rows.values())), strict=True)}
+    if guess:
+        return said
+    details = content(" ".join(_NAME_OR_NUMBER.findall(topic)))
+    doubts = {}
+    for word, verdict in (("Yes", True), ("No", False)):
+        saying = [each for each in said if said[each] == verdict and not (verdict and details - content(rows[each]["context"]))]
+        doubts |= dict(zip(saying, reader.chances("decidable", "It", word, [rows[each] for each in saying]), strict=True))
+    return {each: said[each] for each in said if doubts.get(each, 1) <= MOST_DOUBT}
 
-    def chance_of(template: str, first: str, second: str) -> float:
-        return model.prefers([prompt(__file__, template, context=proof.text, question=question)], first, second)[0]
 
-    word = "Yes" if chance_of("yes_no", "Yes", "No") > 0.5 else "No"
-    unmentioned = stems(" ".join(_NAME_OR_NUMBER.findall(topic))) - stems(proof.text)
-    if not guess and ((word == "Yes" and unmentioned) or chance_of("decidable", "It", word) > MOST_DOUBT):
-        return Conclusion(None)
-    reason = f"On screen: {proof.bare_text}" if proof.hits[0].sense == "screen" else proof.text
-    return Conclusion(f"{word}. {reason}", proof.evidence(tools))
+def _is_about(reader: Reader, question: str, passage: Passage) -> bool:
+    quoted = quotation(passage.said) is not None and content(passage.speaker) & content(question)
+    return not quoted and reader.concerns(question, [passage])
+
+
+def _read_with(passage: Passage) -> str:
+    """A sentence that made no fact may lean on the one before."""
+    return context([*(each for each in passage.earlier(1) if each.asks and not passage.fact), passage])
+
+
+def _reason(reader: Reader, proof: Passage) -> str:
+    if proof.event.sense == "screen":
+        return f"On screen: {proof.said}"
+    return proof.text if proof.fact or proof.event.sense != "speech" else f'{proof.speaker} said: "{proof.said}"'

@@ -14,6 +14,7 @@ from seenit.models.roles import Models
 from seenit.progress import Progress
 from seenit.recall.index import Index
 from seenit.recall.ranking import Ranking, topic
+from seenit.recall.standing import Standing
 from seenit.recall.timing import Timing
 from seenit.recall.view import View
 from seenit.results import Hit
@@ -35,7 +36,7 @@ class Searcher:
     def search_node(
         self, view: View, query: str, k: int, *, deep: bool = False, people: set[int] | None = None
     ) -> list[Hit]:
-        hits = _without_repeats(self._ranked(view, query, max(CANDIDATES, 2 * k), people))
+        hits = self._distinct(view, query, max(k, RERANKED), people)
         if deep and hits:
             hits = hits[: max(k, RERANKED)]
             odds = self.relevance(query, self._in_context(view, hits))
@@ -74,6 +75,21 @@ class Searcher:
         """The reranker's log-odds that each passage answers the query."""
         with self._models.running("reranker"):
             return self._models["reranker"].score(query, passages) if passages else []
+
+    def every_mention(self, view: View, query: str, k: int, *, people: set[int] | None = None) -> list[Hit]:
+        """With no repeat folded away, for counting."""
+        return self._ranked(view, query, k, people)
+
+    def _distinct(self, view: View, query: str, k: int, people: set[int] | None) -> list[Hit]:
+        """Repeats may fill any number of the best places, so the search widens until it has enough else."""
+        count = max(CANDIDATES, 2 * k)
+        while True:
+            hits = self._ranked(view, query, count, people)
+            with self._store.reading():
+                standing = Standing(view, query, hits)
+                if len(folded := standing.folded()) >= k or len(hits) < count:
+                    return folded if people else standing.with_causes(folded)
+            count *= 8
 
     def _ranked(self, view: View, query: str, count: int, people: set[int] | None) -> list[Hit]:
         check_query(query)
@@ -128,14 +144,3 @@ def check_query(query: str) -> None:
         raise UsageError(f"the query is over the limit of {MAX_QUERY:,} characters")
     if not query.isprintable() and query != query.encode(errors="replace").decode():
         raise UsageError("the query is not valid Unicode")
-
-
-def _without_repeats(hits: list[Hit]) -> list[Hit]:
-    """A fact drawn again adds weight to its latest statement instead of taking another place."""
-    groups: dict[object, list[Hit]] = defaultdict(list)
-    for hit in hits:
-        groups[hit.id if hit.sense else hit.text.casefold()].append(hit)
-    return [
-        replace(max(group, key=lambda hit: hit.at), score=round((group[0].score or 0) + math.log(len(group)) / 4, 4))
-        for group in groups.values()
-    ]

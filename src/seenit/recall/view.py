@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
@@ -48,6 +49,16 @@ class View:
         self.scope = replace(
             self.scope, entities=wanted if self.scope.entities is None else wanted & self.scope.entities
         )
+
+    def of(self, people: Iterable[int]) -> "View":
+        view = copy(self)
+        view.narrow(list(self.roster.own_entities(people)))
+        return view
+
+    def during(self, after: float, before: float) -> "View":
+        view, scope = copy(self), self.scope
+        view.scope = replace(scope, after=max(after, scope.after or after), before=min(before, scope.before or before))
+        return view
 
     def timeline(self) -> list[Hit]:
         return self.hits(self.store.memories.events(self.scope))

@@ -131,6 +131,14 @@ class Memories:
         sql = f"WITH RECURSIVE {back}, {on} SELECT id FROM back UNION SELECT id FROM ahead"
         return self.get(self._db.column(sql, event_id, earlier, event_id, later), scope)
 
+    def beside(self, event_id: int, scope: Scope, count: int, *, forward: bool) -> list[StoredMemory]:
+        """The events that come next after one, or next before it, in any source. Oldest first."""
+        in_scope, limits = _condition(scope)
+        side, order = (">", "ASC") if forward else ("<", "DESC")
+        sql = f"""SELECT id FROM memories WHERE (at, id) {side} (SELECT at, id FROM memories WHERE id = ?)
+                  AND kind = 'episodic' AND {in_scope} ORDER BY at {order}, id {order} LIMIT ?"""
+        return self.get(self._db.column(sql, event_id, *limits, count))
+
     def ids(self, scope: Scope) -> list[int]:
         condition, values = _condition(scope)
         return self._db.column(f"SELECT id FROM memories WHERE {condition}", *values)

@@ -1,0 +1,72 @@
+"""Words that pick someone out without naming them: "the dog's owner", "the woman in the red jacket"."""
+
+import re
+from collections.abc import Generator
+
+from seenit.control.reading import Reader, context
+from seenit.control.tools import Call
+from seenit.meaning.grammar import FUNCTION_WORDS, content, is_past
+from seenit.results import Hit
+from seenit.words import colours_agree, terms
+
+# The reranker's log-odds from which a picture or a caption shows the person described.
+# The same clothes in other words scored about -5, and something that nobody wore or held under -9.
+LEAST_LIKENESS = -7.0
+MOST_WORDS = 14
+
+_QUALIFIED = re.compile(r"\b(?:the|that) (?:[\w-]+ ){1,2}?(?=(?:who|whose|that|with|from|in|of|wearing|holding) )|\bwhoever ", re.I)
+_OWNED = re.compile(r"(?:\b[Tt]he \w+|\b[A-Z]\w+)['’]s(?= )|\b[Tt]he(?= )")
+
+
+def description(reader: Reader, question: str) -> str | None:
+    """The innermost, since "the brother of the woman from Leeds" is found by way of her."""
+    for start in reversed(list(_QUALIFIED.finditer(question))):
+        head = start[0].strip()
+        if (head.lower() == "whoever" or _are_people(reader, [head])[0]) and (phrase := _whole(reader, question, start)):
+            if not reader.roster.named_in(phrase) or " of " not in phrase:
+                return phrase
+    phrases = [
+        question[owner.start() : owner.end() + words.end()]
+        for owner in _OWNED.finditer(question)
+        for count in (1, 2)
+        if (words := re.match(rf"(?: [a-z-]+){{{count}}}\b", question[owner.end() :])) and FUNCTION_WORDS.isdisjoint(terms(words[0]))
+    ]
+    people = [phrase for phrase, person in zip(phrases, _are_people(reader, phrases), strict=True) if person]
+    return _leaving_a_sentence(reader, question, people)
+
+
+def identify(reader: Reader, phrase: str) -> Generator[Call, list[Hit] | None, tuple[str, list[Hit]] | None]:
+    """Their name, and what shows it."""
+    clause = re.sub(r"^(?:whoever|(?:the|that) [\w -]+? who) ", "", phrase, flags=re.I)
+    who = f"Who {clause}?" if clause != phrase else f"Who is {phrase}?"
+    found = yield from reader.search(phrase)
+    view = reader.tools.view
+    for passage, odds in reader.relevance(phrase, found).items():
+        hit = passage.event
+        if odds < LEAST_LIKENESS or hit.sense not in ("scene", "screen"):
+            break
+        if hit.people and (hit.sense == "screen" or view.is_caption(hit)) and colours_agree(phrase, hit.text):
+            return reader.roster.label(hit.people[0]), [hit]
+    for finding in reader.findings(who, found, most=3):
+        people = reader.roster.named_in(finding.answer, unmet=True) - reader.roster.named_in(phrase, unmet=True)
+        if len(people) == 1 and finding.source.event.sense != "scene":
+            return reader.roster.label(*people), finding.evidence
+    return None
+
+
+def _are_people(reader: Reader, phrases: list[str]) -> list[bool]:
+    return [chance > 0.5 for chance in reader.chances("person", "person", "thing", [{"phrase": each} for each in phrases])]
+
+
+def _whole(reader: Reader, question: str, start: re.Match[str]) -> str | None:
+    ends = [word.end() for word in re.finditer(r"[\w-]+(?:['’]t)?", question) if word.start() > start.end() and word[0].lower() not in FUNCTION_WORDS]
+    return _leaving_a_sentence(reader, question, [question[start.start() : end] for end in ends[:MOST_WORDS]])
+
+
+def _leaving_a_sentence(reader: Reader, question: str, phrases: list[str]) -> str | None:
+    """Where a phrase ends shows in this: with a name in its place, the question is still good English."""
+    if len(phrases) < 2:
+        return next(iter(phrases), None)
+    rows = [{"text": text} for phrase in phrases for text in (question.replace(phrase, "Alex"), f"Alex is {phrase}.")]
+    chances = reader.chances("grammatical", "acceptable", "unacceptable", rows)
+    return max(zip(phrases, chances[::2], chances[1::2], strict=True), key=lambda each: each[1] * each[2])[0]

@@ -1,0 +1,91 @@
+"""The form of an English question: what it asks for, and about what time. Its meaning is left to the models."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from seenit.dates import Period
+from seenit.meaning.grammar import AUXILIARIES, capitalized
+
+_YES_OR_NO = re.compile(rf"(?:{AUXILIARIES}|ca|wo)(?:n['’]t)? (?!.* or )", re.I)
+_ASKS = re.compile(r"\b(?:who|whom|whose|what|which|where|when|why|how)\b", re.I)
+_EARLIER = re.compile(
+    r",? (?:originally|previously|formerly|initially|at first|to (?:begin|start) with|in the past|earlier(?=\W*$)"
+    r"|before(?: that| then| now)?(?=\W*$)|(?:original|previous|former|old(?<!how old))(?= \w))|(?<= )used? to ",
+    re.I,
+)
+_NOW = re.compile(r",? (?:right now|now(?:adays)?|currently|current|these days|at the moment|at present|still|any ?more)\b", re.I)
+_EXTREME = re.compile(r",? (?:(?:for )?the )?(?:very )?(first|last|most recently|earliest|latest)(?: time)?\b(?! name)", re.I)
+_RELATIVE_TO = re.compile(r",? (?:(?:right|just|straight|immediately|directly|first|next) )?(before|after|during|while) (.+?)\W*$", re.I)
+_FRONTED = re.compile(r"((?:before|after|during|on|in|at) [^,]+), (.+?)\W*", re.I)
+_PRESENT = {"was": "is", "were": "are", "did": "does"}
+
+
+@dataclass(frozen=True)
+class Question:
+    asked: str
+    period: Period | None = None
+
+    @cached_property
+    def text(self) -> str:
+        """Without its date, which code checks better than a reader can."""
+        if not self.period or re.search(r"\b(?:by|for|until|before|after|since|to) $", self.asked[: self.period.start]):
+            return self.asked
+        before = re.sub(r"\s*\b(?:on|in|at|during|over|from|of)? ?$", "", self.asked[: self.period.start])
+        return capitalized((before + self.asked[self.period.end :]).lstrip(", "))
+
+    @property
+    def within(self) -> Period | None:
+        return self.period if self.text != self.asked else None
+
+    @property
+    def word(self) -> str | None:
+        """Such as "who", in lower case."""
+        return found[0].lower() if (found := _ASKS.search(self.text)) else None
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return bool(_YES_OR_NO.match(self.text))
+
+    @property
+    def is_past(self) -> bool:
+        first = re.search(rf"\b(?:{AUXILIARIES}|\w+ed)\b", self.text)
+        return bool(first and (first[0] in _PRESENT or first[0].endswith("ed")))
+
+    @property
+    def wants_earlier(self) -> bool:
+        """What held before a change. A plain "where was it?" does too, if there has been one."""
+        return self.is_past and bool(_EARLIER.search(self.text))
+
+    @property
+    def extreme(self) -> int | None:
+        """0 for the first, and -1 for the last."""
+        found = _EXTREME.search(self.text)
+        return None if not found else 0 if found[1].lower() in ("first", "earliest") else -1
+
+    @property
+    def relative_to(self) -> tuple[str, str, str] | None:
+        """From "What did Ben do after lunch?": "What did Ben do?", "after" and "lunch"."""
+        found = _RELATIVE_TO.search(self.text)
+        return (f"{self.text[: found.start()]}?", found[1].lower(), found[2]) if found else None
+
+    @property
+    def timeless(self) -> str:
+        """Without "now", "originally" or "first", none of which the sentence that answers need have."""
+        return _EXTREME.sub(_kept_article, _NOW.sub("", _EARLIER.sub("", self.text) if self.is_past else self.text))
+
+
+def in_the_present(text: str) -> str:
+    return re.sub(r"\b(?:was|were|did)\b", lambda verb: _PRESENT[verb[0]], text, count=1)
+
+
+def in_plain_order(text: str) -> str:
+    """ "After lunch, what did Ben do?" is "What did Ben do after lunch?"."""
+    fronted = _FRONTED.fullmatch(text)
+    if fronted and (_ASKS.match(fronted[2]) or _YES_OR_NO.match(fronted[2])):
+        return f"{capitalized(fronted[2])} {fronted[1][0].lower()}{fronted[1][1:]}?"
+    return text
+
+
+def _kept_article(found: re.Match[str]) -> str:
+    return " the" * (" the " in found[0] and not found[0].endswith("time"))

@@ -1,0 +1,97 @@
+"""Plain questions. Where the answer has changed, tense says which one is wanted."""
+
+import re
+from collections.abc import Sequence
+
+from seenit.control.loop import Conclusion
+from seenit.control.passages import Passage
+from seenit.control.question import Question, in_the_present
+from seenit.control.reading import Finding, Reader, Solving, context, evidence_of
+from seenit.meaning.grammar import content
+
+# Findings this close to the best in the reranker's log-odds are about the same thing.
+AS_RELEVANT = 6.0
+LATER_ONES_CHECKED = 3
+
+_WAS = re.compile(r"(?:where|what|who|when|which|how)(?: \w+){0,2}? (?:was|were) ", re.I)
+
+
+def answer(reader: Reader, question: Question) -> Solving:
+    found = yield from reader.search(question.asked)
+    best = choose(reader, question, found)
+    return best.conclusion if best else None
+
+
+def choose(reader: Reader, question: Question, found: Sequence[Passage]) -> Finding | None:
+    text, period = question.timeless, question.within
+    if period:
+        then = [passage for passage in found if passage.is_within(period)]
+        if findings := reader.findings(text, then):
+            return findings[0] if question.extreme is None else in_order(findings)[question.extreme]
+        if not _WAS.match(text):
+            return None
+        found = [passage for passage in found if passage.order[0] < period.before]  # A state lasts until it changes.
+        return next(reversed(in_order(reader.findings(in_the_present(text), found))), None)
+    if question.wants_earlier:
+        return earlier(reader, text, found, first=bool(re.search(r"origin|initial|first|with\W*$", question.text)))
+    findings = reader.findings(text, found)
+    if question.extreme is not None and findings:
+        return in_order(findings)[question.extreme]
+    if _WAS.match(text) and not all(passage.current for passage in found[:4]):
+        past = [each for each in reader.findings(in_the_present(text), found) if not each.source.current]
+        findings = past or findings
+        return in_order(findings)[-1] if past else next(iter(findings), None)
+    if not findings or (question.is_past and findings[0].source.current):
+        return next(iter(findings), None)
+    return _latest(reader, text, findings, found)
+
+
+def earlier(reader: Reader, text: str, found: Sequence[Passage], *, first: bool = False) -> Finding | None:
+    """What held before the latest change, or with `first` before any."""
+    findings = in_order(reader.findings(in_the_present(text), found) or reader.findings(text, found))
+    outdated = [each for each in findings if not each.source.current]
+    older = outdated or [each for each in findings if not agree(each, findings[-1])] or findings
+    return older[0 if first else -1] if older else None
+
+
+def in_order(findings: Sequence[Finding]) -> list[Finding]:
+    """Those that are about the same thing as the best, in the order in which they took place."""
+    close = [each for each in findings if each.relevance >= findings[0].relevance - AS_RELEVANT]
+    return sorted(close, key=lambda finding: finding.source.happened)
+
+
+def agree(one: Finding, other: Finding) -> bool:
+    first, second = content(one.answer), content(other.answer)
+    return len(first & second) > min(len(first), len(second)) / 2
+
+
+def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[Passage]) -> Finding:
+    """The best finding, unless something later has replaced it."""
+    best = findings[0]
+    replacing = reader.tools.script.successors(best.source) or _replacing(reader, best, findings, found)
+    if not replacing:
+        return best
+    last = max(replacing, key=lambda passage: passage.order)
+    window = [*last.earlier(1), last, *last.later(1)]
+    if told := [each for each in findings if each.source in replacing or each.source in window]:
+        return max(told, key=lambda finding: finding.source.order)
+    now = f"{text.rstrip('?')} now?"
+    for value in reader.read(now, [f"{best.source.text} Later, {context(window)}", context(window)], guess=True):
+        new = content(value or "") - content(best.source.text) - content(text)
+        if value and (source := next((each for each in [last, *window] if new & content(each.text)), None)):
+            return Finding(value, source, last, best.relevance)
+    return Finding(last.text, last, last, best.relevance)
+
+
+def _replacing(reader: Reader, best: Finding, findings: list[Finding], found: Sequence[Passage]) -> list[Passage]:
+    """For what the graph has no edge: text stored without facts, or a change that was missed."""
+    rivals = [each.source for each in in_order(findings) if not agree(each, best)]
+    echoes = [each for each in found if content(best.answer) & content(each.text) and each not in best.source.around]
+    later = [each for each in dict.fromkeys([*rivals, *echoes]) if each.order > best.source.order and not each.asks]
+    later = reader.sound(later)[:LATER_ONES_CHECKED]
+    kinds = reader.judge.conflicts([(best.source.text, each.text) for each in later], [each in rivals for each in later])
+    return [each for each, kind in zip(later, kinds, strict=True) if kind == "supersedes" or (kind and each in rivals)]
+
+
+def joined(findings: Sequence[Finding]) -> Conclusion:
+    return Conclusion("; ".join(each.answer for each in findings), evidence_of([each.source for each in findings]))
