@@ -150,10 +150,21 @@ def test_what_was_said_soon_after_a_date_comes_next_unless_the_query_looks_back(
     assert refs(meals.search("we ate before 2026-03-18", 1)) == ["We ate fish."]
 
 
-@pytest.mark.parametrize("text", ["We ate pies yesterday.", "We ate pies on Friday."])
-def test_a_memory_that_speaks_of_the_date_is_favoured(meals, text):
-    tell(meals, ("21T09:00", "Ben", text))
-    assert refs(meals.search("we ate on 2026-03-20", 1)) == [text]
+@pytest.mark.parametrize(("day", "word"), [(20, "yesterday"), (22, "tomorrow"), (26, "Thursday")])
+def test_a_memory_that_speaks_of_the_date_is_favoured(memory, day, word):
+    tell(
+        memory,
+        ("21T08:00", "Ben", "Dentist tomorrow."),
+        ("21T10:00", "Ben", "Dentist yesterday."),
+        ("21T12:00", "Ben", "Dentist Thursday."),
+        ("21T14:00", "Ben", "The bus was late."),
+    )
+    assert refs(memory.search(f"dentist 2026-03-{day}", 1)) == [f"Dentist {word}."]
+
+
+def test_the_reranker_reads_a_reply_after_its_question(house):
+    plain, deep = ({hit.ref: hit.score for hit in house.search("ladder", deep=deep)} for deep in (False, True))
+    assert deep[3] - plain[3] > deep[4] - plain[4]
 
 
 def test_a_date_that_recurs_is_the_latest_with_anything_in_view(meals):

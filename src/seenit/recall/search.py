@@ -25,7 +25,7 @@ MAX_QUERY = 2000
 CANDIDATES = 100
 # On LoCoMo's first three conversations, reranking more found no more, and the reranker's full weight found less.
 RERANKED, RERANKER_WEIGHT = 30, 0.5
-_QUESTION = re.compile(r"[^.!?。！？]{1,200}[?？]")  # noqa: RUF001
+_QUESTION = re.compile(r"[^.!?。！？]{1,200}[?？]")
 
 
 class Searcher:

@@ -13,7 +13,7 @@ from seenit.recall.view import View
 from seenit.store.memories import StoredMemory
 from seenit.times import local_time
 
-# In the ranking's units. Recall on LoCoMo's first three conversations is flat from half to twice these.
+# In the ranking's units. Recall on LoCoMo's first three conversations moves little for 2 more or less.
 IN_PERIOD_BONUS, NEAR_PERIOD_BONUS = 4.0, 2.0
 NEAR_SECONDS = WEEK.total_seconds()  # Things are mostly told within a week of happening.
 _CYCLES = {"week": WEEK, "year": timedelta(days=365.25)}
@@ -56,8 +56,9 @@ def _falls_in(told: Period, asked: Period) -> bool:
 def _latest_with_memories(view: View, query: str, period: Period, now: float) -> Period:
     """The latest Saturday, say, that has anything in view, or failing that the latest of all."""
     earlier, said = period, local_time(now).replace(tzinfo=None)
+    horizon = math.inf if view.scope.before is None else view.scope.before
     while period.recurs:
-        latest = view.store.memories.latest_time(replace(view.scope, before=min(earlier.before, now)))
+        latest = view.store.memories.latest_time(replace(view.scope, before=min(earlier.before, horizon)))
         if latest is None:
             break
         if latest >= earlier.after:
