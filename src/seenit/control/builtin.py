@@ -27,11 +27,13 @@ WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
     ordering.extreme,
     gathering.items,
     gathering.instruction,
-    values.answer,
+    gathering.one_or_more,
 )
 
 _POLITENESS = re.compile(r"^(?:(?:(?:can|could) you |please )?(?:tell|remind) me,?|do you (?:know|remember)) (?=wh|how )", re.I)
-_OPENS_A_QUESTION = re.compile(rf"(?:\w+ )?(?:wh\w+|how)\b|(?:{AUXILIARIES})", re.I)
+_CONTRACTED = re.compile(r"^(wh\w+|how)['’](s|d|re)\b(?=( been| got)?)", re.I)
+_SPELLED_OUT = {"s": "is", "d": "did", "re": "are"}
+_OPENS_A_QUESTION = re.compile(rf"(?:(?:in|on|at|to|for|from|with|by) )?(?:wh\w+|how)\b|(?:{AUXILIARIES})", re.I)
 _ASKS_WHO = re.compile(
     r"(?:who (?:is|was)|who['’]s|what(?: is| was|['’]s) the name of) @\W*|what(?: is| was|['’]s) @(?:['’]s name| called)\W*",
     re.I,
@@ -88,7 +90,8 @@ class BuiltinPolicy:
     def _tidied(self, question: str) -> str:
         """The reader learned from questions with capitals and a question mark, and does worse without them."""
         question = _POLITENESS.sub("", one_line(question))
-        for person in self._roster.named_in(question):
+        question = _CONTRACTED.sub(lambda found: f"{found[1]} {_SPELLED_OUT[found[2].lower()] if not found[3] else 'has'}", question)
+        for person in self._roster.named_in(question, unmet=True):
             for word in self._roster.label(person).split() if question[1:].islower() else ():
                 question = re.sub(rf"\b{re.escape(word)}\b", lambda match: match[0].capitalize(), question, flags=re.I)
         if question.isascii() and _OPENS_A_QUESTION.match(question):

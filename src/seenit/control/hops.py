@@ -29,10 +29,11 @@ def description(reader: Reader, question: str) -> str | None:
         question[owner.start() : owner.end() + words.end()]
         for owner in _OWNED.finditer(question)
         for count in (1, 2)
-        if (words := re.match(rf"(?: [a-z-]+){{{count}}}\b", question[owner.end() :])) and FUNCTION_WORDS.isdisjoint(terms(words[0]))
+        if (words := re.match(rf"(?: [a-z-]+){{{count}}}\b", question[owner.end() :])) and FUNCTION_WORDS.isdisjoint(terms(words[0])) and not re.search(r"(?:[^s]s|\bname)$", words[0])
     ]
     people = [phrase for phrase, person in zip(phrases, _are_people(reader, phrases), strict=True) if person]
-    return _leaving_a_sentence(reader, question, people)
+    owners = [phrase for phrase in people if re.search(rf"{re.escape(phrase)}['’]s", question)]
+    return _leaving_a_sentence(reader, question, owners or people)
 
 
 def identify(reader: Reader, phrase: str) -> Generator[Call, list[Hit] | None, tuple[str, list[Hit]] | None]:
@@ -50,12 +51,15 @@ def identify(reader: Reader, phrase: str) -> Generator[Call, list[Hit] | None, t
     for finding in reader.findings(who, found, most=3):
         people = reader.roster.named_in(finding.answer, unmet=True) - reader.roster.named_in(phrase, unmet=True)
         if len(people) == 1 and finding.source.event.sense != "scene":
-            return reader.roster.label(*people), finding.evidence
+            name = reader.roster.label(*people)
+            told = context([*finding.source.earlier(1), finding.source, finding.anchor])
+            if reader.judge.implies([(told, f"{name} {clause if clause != phrase else f'is {phrase}'}")])[0]:
+                return name, finding.evidence
     return None
 
 
 def _are_people(reader: Reader, phrases: list[str]) -> list[bool]:
-    return [chance > 0.5 for chance in reader.chances("person", "person", "thing", [{"phrase": each} for each in phrases])]
+    return [chance > 0.5 for chance in reader.judge.chances("person", "person", "thing", [{"phrase": each} for each in phrases])]
 
 
 def _whole(reader: Reader, question: str, start: re.Match[str]) -> str | None:
@@ -68,5 +72,5 @@ def _leaving_a_sentence(reader: Reader, question: str, phrases: list[str]) -> st
     if len(phrases) < 2:
         return next(iter(phrases), None)
     rows = [{"text": text} for phrase in phrases for text in (question.replace(phrase, "Alex"), f"Alex is {phrase}.")]
-    chances = reader.chances("grammatical", "acceptable", "unacceptable", rows)
+    chances = reader.judge.chances("grammatical", "acceptable", "unacceptable", rows)
     return max(zip(phrases, chances[::2], chances[1::2], strict=True), key=lambda each: each[1] * each[2])[0]

@@ -96,6 +96,8 @@ def step(reader: Reader, question: Question) -> Solving:
     event = _with_subject(reader, event, main)
     near = yield from reader.search(event, "before" if way == "before" else "after", named[0] if len(named) == 1 else None)
     anchor = _likest(reader, event, [each for each in near if each.event is near[0].event])
+    if anchor and anchor.passage.event.sense == "speech" and is_in_the_past(anchor.passage.said) is None and len(anchor.passage.around) > 1 and not anchor.passage.dates and reader.findings(question.text, found, most=2):
+        return None
     if not anchor or way not in ("before", "after") or re.search(r"\b(?:before|after) (?!that)", anchor.text, re.I) and _names_the_event(anchor, event):
         return None  # Where one clause has both, the reader can tell.
     told = [each for passage in near for each in doings(passage) if _is_done_by(reader, main, passage)]

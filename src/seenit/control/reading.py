@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.tools import Call, Tools
 from seenit.meaning.grammar import CONDITIONAL, content, quotation
-from seenit.meaning.judge import Judge
+from seenit.meaning.judge import Judge, log_odds
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line, prompt
 from seenit.results import Hit
@@ -19,6 +19,8 @@ WINDOWS_READ = 4
 SENTENCES_BEFORE, SENTENCES_AFTER = 1, 2
 # The reranker's log-odds under which a passage is about something else. It scores unrelated text near -11.
 LEAST_RELEVANCE = -10.0
+# Of 134 model-labelled findings, those under this support were all wrong. The share orders the rest best.
+LEAST_SUPPORT, RELEVANCE_SHARE = 0.1, 0.25
 
 Searching = Generator[Call, list[Hit] | None, list[Passage]]
 Solving = Generator[Call, list[Hit] | None, Conclusion | None]
@@ -33,6 +35,12 @@ class Finding:
     anchor: Passage
     """What matched the question."""
     relevance: float
+    support: float = 1
+    """The chance that these two sentences answer the question."""
+
+    @property
+    def merit(self) -> float:
+        return log_odds(self.support) + RELEVANCE_SHARE * self.relevance
 
     @property
     def evidence(self) -> list[Hit]:
@@ -72,7 +80,7 @@ class Reader:
     def findings(
         self, question: str, passages: Sequence[Passage], *, most: int = WINDOWS_READ, alone: bool = False, guess: bool = False
     ) -> list[Finding]:
-        """The most relevant first. `alone` reads each sentence without those that follow it."""
+        """The best first. `alone` reads each sentence without those that follow it."""
         relevance = self.relevance(question, passages)
         ranks = {passage: number for number, passage in enumerate(relevance)}
         windows: dict[Passage, list[Passage]] = {}
@@ -86,17 +94,19 @@ class Reader:
             if answer and (source := self._source(question, answer, window, anchor)):
                 odds = max(relevance[anchor], relevance.get(source, LEAST_RELEVANCE))
                 found.setdefault(source, Finding(self._as_written(answer, source), source, anchor, odds))
-        sound = list(found) if guess else self.sound(list(found))
-        return sorted((found[source] for source in sound), key=lambda finding: -finding.relevance)
+        if guess:
+            return sorted(found.values(), key=lambda finding: -finding.relevance)
+        sound = [found[source] for source in self.sound(list(found))]
+        supports = self.answering(question, [context(sorted({each.source, each.anchor}, key=_order)) for each in sound])
+        checked = [replace(each, support=chance) for each, chance in zip(sound, supports, strict=True)]
+        return sorted((each for each in checked if each.support >= LEAST_SUPPORT), key=lambda finding: -finding.merit)
+
+    def answering(self, question: str, texts: Sequence[str]) -> list[float]:
+        return self.judge.chances("answers", "yes", "no", [{"text": text, "question": question} for text in texts])
 
     def read(self, question: str, contexts: Sequence[str], *, guess: bool = False) -> list[str | None]:
-        prompts = [prompt(__file__, "guess" if guess else "read", context=one_line(each), question=question) for each in contexts]
-        replies = self.model.complete(prompts) if prompts else []
+        replies = self.judge.write("guess" if guess else "read", [{"context": each, "question": question} for each in contexts])
         return [None if reply.lower().startswith("unanswerable") else one_line(reply) or None for reply in replies]
-
-    def chances(self, name: str, first: str, second: str, rows: Sequence[dict[str, str]]) -> list[float]:
-        prompts = [prompt(__file__, name, **{key: one_line(text) for key, text in row.items()}) for row in rows]
-        return self.model.prefers(prompts, first, second) if prompts else []
 
     def sound(self, passages: Sequence[Passage]) -> list[Passage]:
         """Without suppositions, and what was outvoted. A fact has been checked already."""
@@ -135,6 +145,10 @@ def context(passages: Sequence[Passage]) -> str:
 
 def evidence_of(passages: Sequence[Passage]) -> list[Hit]:
     return list({hit.id: hit for passage in passages for hit in passage.evidence}.values())
+
+
+def _order(passage: Passage) -> tuple[float, int, int]:
+    return passage.order
 
 
 def _window(anchor: Passage, alone: bool) -> list[Passage]:

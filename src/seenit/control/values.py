@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
@@ -14,12 +15,6 @@ AS_RELEVANT = 6.0
 LATER_ONES_CHECKED = 3
 
 _WAS = re.compile(r"(?:where|what|who|when|which|how)(?: \w+){0,2}? (?:was|were) ", re.I)
-
-
-def answer(reader: Reader, question: Question) -> Solving:
-    found = yield from reader.search(question.asked)
-    best = choose(reader, question, found)
-    return best.conclusion if best else None
 
 
 def choose(reader: Reader, question: Question, found: Sequence[Passage]) -> Finding | None:
@@ -73,7 +68,8 @@ def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[
         return best
     last = max(replacing, key=lambda passage: passage.order)
     window = [*last.earlier(1), last, *last.later(1)]
-    if told := [each for each in findings if each.source in replacing or each.source in window]:
+    told = [each for each in findings if each.source in replacing or each.source in window]
+    if told := told or [each for each in findings if each.source.order > best.source.order and each.source.current and each.support > 0.5]:
         return max(told, key=lambda finding: finding.source.order)
     now = f"{text.rstrip('?')} now?"
     for value in reader.read(now, [f"{best.source.text} Later, {context(window)}", context(window)], guess=True):
@@ -93,5 +89,7 @@ def _replacing(reader: Reader, best: Finding, findings: list[Finding], found: Se
     return [each for each, kind in zip(later, kinds, strict=True) if kind == "supersedes" or (kind and each in rivals)]
 
 
-def joined(findings: Sequence[Finding]) -> Conclusion:
-    return Conclusion("; ".join(each.answer for each in findings), evidence_of([each.source for each in findings]))
+def was_replaced(reader: Reader, findings: Sequence[Finding]) -> bool:
+    """Whether they are one thing that has changed, in text that has no facts to say so."""
+    pairs = [(one.source.text, other.source.text) for one, other in pairwise(findings) if not (one.source.fact and other.source.fact)]
+    return any(reader.judge.conflicts(pairs, [False] * len(pairs)))

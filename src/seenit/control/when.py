@@ -44,7 +44,8 @@ def answer(reader: Reader, question: Question) -> Solving:
     if best := values.choose(reader, question, found):
         return best.conclusion
     # Nothing says when, but it is known when it was told.
-    times = occasions(reader, question, asked[2], found)[:1] if question.is_past else []
+    done = [each for each in found if question.is_past and is_in_the_past(each.said)]
+    times = occasions(reader, question, asked[2], done)[:1]
     return Conclusion(day_of(times[0]), evidence_of(times)) if times else None
 
 

@@ -5,12 +5,16 @@ import re
 from seenit.control import values
 from seenit.control.loop import Conclusion
 from seenit.control.question import Question
-from seenit.control.reading import Reader, Solving, evidence_of
+from seenit.control.reading import Finding, Reader, Solving, evidence_of
 from seenit.meaning.grammar import content
+from seenit.meaning.substance import telling_words
+from seenit.control.passages import Passage
 
 # The reranker's log-odds from which a fact is the one that is asked about.
 LEAST_LIKENESS = -3.0
+LEAST_SUPPORT, SURE, LEAST_LINK = 0.12, 0.7, 0.35
 
+_CLAUSE_BREAK = re.compile(r"[,;]| (?=(?:because|since|so|as|and|when|after|by|from|due to|thanks to)\b)")
 _CAUSE = re.compile(r"why\b|how come\b|how did .* (?:get|come|happen)\b|what (?:caused|made|led to|(?:was|is) the (?:reason|cause))\b", re.I)
 _EFFECT = re.compile(r"what\b.*?\b(?:(?:c[ao]me|results?|effects?|consequences?|outcome|because) of|resulted from) (.+?)\W*|what did (.+?) (?:lead to|cause|result in)\W*", re.I)
 
@@ -24,11 +28,33 @@ def answer(reader: Reader, question: Question) -> Solving:
     if period := question.within:
         found = [each for each in found if any(near.is_within(period) for near in each.around or [each])]
     findings = reader.findings(question.timeless, found)
-    findings = [each for each in findings if len(content(each.answer) - content(question.text)) > len(content(each.answer) & content(question.text)) / 2]
-    if findings:
-        return (findings[0] if question.extreme is None else values.in_order(findings)[question.extreme]).conclusion
+    if question.extreme is not None and findings:
+        return values.in_order(findings)[question.extreme].conclusion
+    for finding in findings:
+        if finding.support >= LEAST_SUPPORT and _explains(reader, finding, question.text, backwards=bool(effect)):
+            return finding.conclusion
     for passage, odds in list(reader.relevance(topic, found).items())[:2]:
-        linked = reader.tools.linked(passage, causes=not effect)[:1]
-        if linked and odds >= LEAST_LIKENESS and reader.concerns(topic, [passage]):
-            return Conclusion(linked[0].text, evidence_of([*linked, passage]))
+        if odds >= LEAST_LIKENESS and reader.concerns(topic, [passage]) and not passage.asks:
+            if linked := reader.tools.linked(passage, causes=not effect) or _likeliest(reader, passage, backwards=bool(effect)):
+                return Conclusion(linked[0].text, evidence_of([linked[0], passage]))
     return Conclusion(None)
+
+
+def _explains(reader: Reader, finding: Finding, question: str, *, backwards: bool) -> bool:
+    """With nothing better to say, a reader repeats the event, or takes whatever was said next."""
+    answer, asked = content(finding.answer), content(question)
+    if len(answer - asked) <= len(answer & asked) / 2:
+        return False
+    if finding.source is not finding.anchor:
+        pair = (finding.source.text, finding.anchor.text)
+        return finding.support >= SURE or reader.judge.causes([pair[::-1] if backwards else pair], LEAST_LINK)[0] > 0
+    event = max(_CLAUSE_BREAK.split(finding.source.text), key=lambda clause: len(asked & content(clause)))
+    return backwards or not answer <= content(event) or event.casefold().startswith(finding.answer.casefold())
+
+
+def _likeliest(reader: Reader, passage: Passage, *, backwards: bool) -> list[Passage]:
+    """Edges join facts only, and a cause may be told in a sentence that made none."""
+    near = [each for each in [*passage.earlier(2), *passage.later(3)] if not each.asks and telling_words(each.said) > 1]
+    pairs = [(passage.text, each.text) if backwards else (each.text, passage.text) for each in near]
+    chances = dict(zip(near, reader.judge.causes(pairs), strict=True))
+    return [each for each in sorted(near, key=lambda each: -chances[each]) if chances[each]]

@@ -54,14 +54,14 @@ def verdicts(
     odds = dict(zip(found, reader.tools.relevance(question, [_read_with(each) for each in found]), strict=True))
     tried = reader.sound(sorted(odds, key=lambda each: -odds[each])[:most])
     rows = {each: {"context": _read_with(each), "question": question} for each in tried}
-    said = {each: chance > 0.5 for each, chance in zip(rows, reader.chances("yes_no", "Yes", "No", list(rows.values())), strict=True)}
+    said = {each: chance > 0.5 for each, chance in zip(rows, reader.judge.chances("yes_no", "Yes", "No", list(rows.values())), strict=True)}
     if guess:
         return said
     details = content(" ".join(_NAME_OR_NUMBER.findall(topic)))
     doubts = {}
     for word, verdict in (("Yes", True), ("No", False)):
         saying = [each for each in said if said[each] == verdict and not (verdict and details - content(rows[each]["context"]))]
-        doubts |= dict(zip(saying, reader.chances("decidable", "It", word, [rows[each] for each in saying]), strict=True))
+        doubts |= dict(zip(saying, reader.judge.chances("decidable", "It", word, [rows[each] for each in saying]), strict=True))
     return {each: said[each] for each in said if doubts.get(each, 1) <= MOST_DOUBT}
 
 

@@ -6,7 +6,7 @@ from seenit.dates import Period, periods
 from seenit.meaning.grammar import capitalized, is_in_the_past
 
 _LOOKS_AHEAD = re.compile(r"\b(?:to|until|till|by|for) $")
-_DESCRIBED = re.compile(r"\ban? \w+ $")  # "A productive Sunday" is a noun, which no date can stand for.
+_DESCRIBED = re.compile(r"\b(?:an? \w+|[Mm]y) $")  # "A productive Sunday" is a noun, which no date can stand for.
 _REPLACED = re.compile(r"\b(?:on|in|at|over|during) $", re.I)
 _KEPT = re.compile(r"\b(?:to|until|till|by|for|from|since|before|after|of|starting) $", re.I)
 
@@ -25,7 +25,7 @@ def with_dates(sentence: str, said_at: float) -> str:
     """From "I called yesterday", "I called on Monday 2 March 2026"."""
     for period in reversed(spoken_of(sentence, said_at)):
         before, after = sentence[: period.start], sentence[period.end :]
-        if period.relative and not after.startswith(("'s", "’s")) and not _DESCRIBED.search(before):
+        if period.relative and not after.startswith(("'s", "’s")) and not (period.recurs and _DESCRIBED.search(before)):
             words = period.words.partition(" ")[2] if _KEPT.search(before) else period.words
             sentence = capitalized(_REPLACED.sub("", before) + words + after)
     return sentence

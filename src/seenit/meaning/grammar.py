@@ -15,7 +15,7 @@ _IRREGULAR = """arose:arise ate:eat became:become began:begin bent:bend bit:bite
     drew:draw drove:drive dug:dig fed:feed fell:fall felt:feel flew:fly forgave:forgive forgot:forget fought:fight
     found:find froze:freeze gave:give got:get grew:grow had:have heard:hear held:hold hid:hide hit:hit hung:hang
     hurt:hurt kept:keep knew:know laid:lay learnt:learn led:lead left:leave lent:lend let:let lit:light lost:lose
-    made:make meant:mean met:meet overslept:oversleep paid:pay put:put quit:quit ran:run rang:ring rebuilt:rebuild
+    made:make meant:mean met:meet overslept:oversleep paid:pay put:put quit:quit ran:run read:read wound:wind rang:ring rebuilt:rebuild
     rewrote:rewrite rode:ride rose:rise said:say sang:sing sank:sink sat:sit saw:see sent:send set:set shook:shake
     shot:shoot shut:shut slept:sleep slid:slide sold:sell spent:spend spilt:spill spoke:speak stole:steal stood:stand
     struck:strike stuck:stick swam:swim swept:sweep taught:teach thought:think threw:throw told:tell took:take
@@ -140,7 +140,7 @@ def _can_open(rest: str, opener: str) -> bool:
 def _agreeing(verb: str) -> str:
     if verb in _THIRD_PERSON:
         return _THIRD_PERSON[verb]
-    if is_past(verb) or verb.endswith("'t") or (verb in FUNCTION_WORDS and verb != "do") or verb == "read":
+    if is_past(verb) or verb.endswith("'t") or (verb in FUNCTION_WORDS and verb != "do") :
         return verb
     if re.search(r"[^aeiou]y$", verb):
         return f"{verb[:-1]}ies"

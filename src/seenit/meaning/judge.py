@@ -20,7 +20,7 @@ LEAST_CHANGE = 0.7
 LEAST_CONFLICT = {"supersedes": 3.0, "contradicts": 4.4}
 CONFLICT_WORTH_ASKING, ALSO_SHARE, ONE_MATTER, SHARED_WORD, MOSTLY_SHARED = 1.9, 0.5, 2.6, 1.0, 1.2
 LEAST_ON_MATTER = {"job": 0.85, "home": 0.75}
-LEAST_PLAUSIBLE, LEAST_CAUSE = 0.6, 0.66
+LEAST_CAUSE, MOST_LIKELIER = 0.66, 0.06  # The second question seldom raises the mean by more.
 
 _WORTH = ("specific", "specific", "vague"), ("greeting", "fact", "greeting"), ("personal", "personal", "cliche")
 
@@ -31,13 +31,15 @@ Conflict = Literal["supersedes", "contradicts"]
 class Judge:
     def __init__(self, model: LanguageModel) -> None:
         self.model = model
+        self._replies: dict[str, str] = {}
+        self._chances: dict[tuple[str, str, str], float] = {}
 
     def worth_keeping(self, texts: Iterable[str]) -> set[str]:
         """Neither small talk nor make-believe. No one question tells that well, so three are added up."""
         worth = {text: TELLING_WORD * count for text in texts if (count := min(telling_words(text), MOST_TELLING))}
         for asked, question in enumerate(_WORTH, 1):
             least = LEAST_WORTH - MOST_GAIN * (len(_WORTH) - asked)
-            added = {text: worth[text] + _odds(chance) for text, chance in self._of_each(*question, worth).items()}
+            added = {text: worth[text] + log_odds(chance) for text, chance in self._of_each(*question, worth).items()}
             worth = {text: total for text, total in added.items() if total >= least}
         return self.real(worth)
 
@@ -55,13 +57,13 @@ class Judge:
         return {text for text, chance in self._of_each("change", "change", "state", texts).items() if chance >= LEAST_CHANGE}
 
     def implies(self, pairs: Pairs) -> list[bool]:
-        chances = self._chances("implies", "yes", "no", [{"premise": one, "claim": other} for one, other in pairs])
+        chances = self.chances("implies", "yes", "no", [{"premise": one, "claim": other} for one, other in pairs])
         return [chance >= LEAST_IMPLIED for chance in chances]
 
     def sole_matters(self, told: Pairs) -> list[str | None]:
         """For (text, name): whether it gives their job or their home, of which a person has one at a time."""
         rows = [{"text": text, "name": name} for text, name in told]
-        chances = {matter: self._chances(matter, "yes", "no", rows) for matter in LEAST_ON_MATTER}
+        chances = {matter: self.chances(matter, "yes", "no", rows) for matter in LEAST_ON_MATTER}
         return [
             next((matter for matter, least in LEAST_ON_MATTER.items() if chances[matter][number] >= least), None)
             for number in range(len(rows))
@@ -71,41 +73,41 @@ class Judge:
         """For (earlier, later). Asked outright, a model finds "likes tea" at odds with "likes cake"."""
         rows = [{"premise": f"{old} Later, {new}", "claim": f"{old.rstrip('.')} no longer"} for old, new in pairs]
         odds = {
-            pair: _odds(chance) + ONE_MATTER * sole + _overlap(*pair)
-            for pair, sole, chance in zip(pairs, on_one_matter, self._chances("implies", "yes", "no", rows), strict=True)
+            pair: log_odds(chance) + ONE_MATTER * sole + _overlap(*pair)
+            for pair, sole, chance in zip(pairs, on_one_matter, self.chances("implies", "yes", "no", rows), strict=True)
         }
         odds = {pair: each for pair, each in odds.items() if each >= CONFLICT_WORTH_ASKING}
-        ruled_out = self._chances("also", "No", "It", [{"old": old, "new": new} for old, new in odds])
-        odds = {pair: odds[pair] + ALSO_SHARE * _odds(chance) for pair, chance in zip(odds, ruled_out, strict=True)}
+        ruled_out = self.chances("also", "No", "It", [{"old": old, "new": new} for old, new in odds])
+        odds = {pair: odds[pair] + ALSO_SHARE * log_odds(chance) for pair, chance in zip(odds, ruled_out, strict=True)}
         odds = {pair: each for pair, each in odds.items() if each >= min(LEAST_CONFLICT.values())}
         changes = self.changes(new for _, new in odds)
         kinds: dict[tuple[str, str], Conflict] = {pair: "supersedes" if pair[1] in changes else "contradicts" for pair in odds}
         return [kinds[pair] if pair in odds and odds[pair] >= LEAST_CONFLICT[kinds[pair]] else None for pair in pairs]
 
-    def causes(self, pairs: Pairs) -> list[float]:
+    def causes(self, pairs: Pairs, least: float = LEAST_CAUSE) -> list[float]:
         """For (cause, effect), how likely that is, and 0 where it is not."""
         rows = [{"cause": cause, "effect": effect.rstrip(".!?")} for cause, effect in pairs]
-        plausible = dict(enumerate(self._chances("because", "plausible", "implausible", rows)))
-        kept = [number for number, chance in plausible.items() if chance >= LEAST_PLAUSIBLE]
-        likely = dict(zip(kept, self._chances("likely_cause", "yes", "no", [rows[number] for number in kept]), strict=True))
+        plausible = dict(enumerate(self.chances("because", "plausible", "implausible", rows)))
+        kept = [number for number, chance in plausible.items() if chance >= least - MOST_LIKELIER]
+        likely = dict(zip(kept, self.chances("likely_cause", "yes", "no", [rows[number] for number in kept]), strict=True))
         means = [(chance + likely.get(number, 0)) / 2 for number, chance in plausible.items()]
-        return [mean if mean >= LEAST_CAUSE else 0 for mean in means]
+        return [mean if mean >= least else 0 for mean in means]
 
     def write(self, name: str, rows: Sequence[Mapping[str, str]]) -> list[str]:
         prompts = _prompts(name, rows)
-        distinct = list(dict.fromkeys(prompts))
-        replies = dict(zip(distinct, self.model.complete(distinct) if distinct else (), strict=True))
-        return [one_line(replies[each]) for each in prompts]
+        if new := [each for each in dict.fromkeys(prompts) if each not in self._replies]:
+            self._replies |= zip(new, map(one_line, self.model.complete(new)), strict=True)
+        return [self._replies[each] for each in prompts]
 
     def _of_each(self, name: str, first: str, second: str, texts: Iterable[str]) -> dict[str, float]:
         texts = sorted(set(texts))
-        return dict(zip(texts, self._chances(name, first, second, [{"text": text} for text in texts]), strict=True))
+        return dict(zip(texts, self.chances(name, first, second, [{"text": text} for text in texts]), strict=True))
 
-    def _chances(self, name: str, first: str, second: str, rows: Sequence[Mapping[str, str]]) -> list[float]:
+    def chances(self, name: str, first: str, second: str, rows: Sequence[Mapping[str, str]]) -> list[float]:
         prompts = _prompts(name, rows)
-        distinct = list(dict.fromkeys(prompts))
-        chances = dict(zip(distinct, self.model.prefers(distinct, first, second) if distinct else (), strict=True))
-        return [chances[each] for each in prompts]
+        if new := [each for each in dict.fromkeys(prompts) if (each, first, second) not in self._chances]:
+            self._chances |= zip([(each, first, second) for each in new], self.model.prefers(new, first, second), strict=True)
+        return [self._chances[each, first, second] for each in prompts]
 
 
 def _prompts(name: str, rows: Sequence[Mapping[str, str]]) -> list[str]:
@@ -118,7 +120,7 @@ def _overlap(one: str, other: str) -> float:
     return SHARED_WORD * bool(first & second) + MOSTLY_SHARED * (len(first & second) >= len(first | second) / 2 > 0)
 
 
-def _odds(chance: float) -> float:
+def log_odds(chance: float) -> float:
     """A server's model answers only 0 or 1."""
     chance = min(max(chance, 1e-3), 1 - 1e-3)
     return math.log(chance / (1 - chance))

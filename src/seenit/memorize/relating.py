@@ -19,7 +19,7 @@ from seenit.words import terms
 # These bound the work for one fact, however much is known.
 LOOKED_UP_A_WORD, LOOKED_UP_A_PERSON, WORDS_LOOKED_UP = 50, 200, 12
 NEAREST, LATEST, JUST_BEFORE = 3, 2, 2
-CAUSE_SECONDS = 180
+BREATH_SECONDS, CAUSE_SECONDS = 15, 180
 # A paraphrase keeps at least this share of the words that carry meaning, or else has a vector as close as this.
 REPEATED_SHARE, REPEATED_COSINE = 0.5, 0.94
 
@@ -176,16 +176,23 @@ def _may_repeat(one: Known, other: Known) -> bool:
     return alike and one.affirmed == other.affirmed and one.dates == other.dates
 
 
+def _in_one_breath(one: Known, other: Known) -> bool:
+    """Typed items may share a time without belonging together."""
+    recorded = one.stored.end and one.hit.speaker == other.hit.speaker and one.stored.source == other.stored.source
+    soon = recorded and abs(one.stored.at - other.stored.at) <= BREATH_SECONDS
+    return bool(soon or one.stored.extra["stated_in"] == other.stored.extra["stated_in"])
+
+
 def _one_matter(one: Known, other: Known) -> bool:
     """Said in one breath, two facts about a job are about the same job."""
     matter = one.stored.extra.get("matter")
-    return bool(matter) and matter == other.stored.extra.get("matter") and abs(one.stored.at - other.stored.at) > 20
+    return bool(matter) and matter == other.stored.extra.get("matter") and not _in_one_breath(one, other)
 
 
 def _may_conflict(old: Known, new: Known) -> bool:
     """The model is lost in double negatives, and would let swimming on Thursday undo swimming on Monday."""
-    if not old.affirmed:
-        return new.affirmed and len(old.words & new.words) > len(old.words) / 2
+    if not old.affirmed or _in_one_breath(old, new):  # What follows at once adds detail, unless it corrects.
+        return (old.affirmed or new.affirmed) and len(old.words & new.words) > len(old.words) / 2
     if old.dates and is_in_the_past(old.hit.text):
         again = old.dates != new.dates and (old.words <= new.words or new.words <= old.words)
         return bool(old.topic & new.topic) and not again
