@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from seenit.control import gathering, hops, ordering, quoting, values, when, whereabouts, why, yes_no
+from seenit.control import gathering, hops, ordering, quoting, retrying, when, whereabouts, why, yes_no
 from seenit.control.loop import Conclusion, Deliberation
 from seenit.control.question import Question, in_plain_order
 from seenit.control.reading import Reader, Solving
@@ -53,20 +53,35 @@ class BuiltinPolicy:
         if not reader.model.reads(asked):
             found = yield from reader.search(asked)
             return quoting.by_keyword(asked, [each.event for each in found], guess) if found else Conclusion(None)
-        wordings: list[tuple[str, list[Hit]]] = [(asked, [])]
-        while len(wordings) <= MOST_HOPS and (phrase := hops.description(reader, wordings[0][0])):
-            text, clues = wordings[0]
-            if not (identified := (yield from hops.identify(reader, phrase))):
-                if (words := quoting.ASKS_FOR_WORDS.fullmatch(text)) and phrase in words[1] and not guess:
-                    return Conclusion(None)  # Whatever was said on the subject, it cannot be put in this person's mouth.
-                break
-            if _ASKS_WHO.fullmatch(text.replace(phrase, "@")):
-                return Conclusion(identified[0], [*identified[1], *clues])
-            wordings.insert(0, (text.replace(phrase, identified[0]), [*identified[1], *clues]))
-        for text, clues in wordings:
-            if (conclusion := (yield from self._solve(text))) and conclusion.answer:
-                return Conclusion(conclusion.answer, list({hit.id: hit for hit in [*conclusion.evidence, *clues]}.values()))
-        return (yield from self._guess(wordings[0][0])) if guess else Conclusion(None)
+        conclusion = yield from self._by_hops(asked, MOST_HOPS)
+        if conclusion is None:
+            conclusion = yield from retrying.answer(reader, self._question(asked))
+        if conclusion and conclusion.answer:
+            return conclusion
+        return (yield from self._guess(asked)) if guess else Conclusion(None)
+
+    def _by_hops(self, text: str, hops_left: int) -> Solving:
+        """Where the question describes someone, an answer must either speak of them so, or be found by their name."""
+        reader = self._reader
+        phrase = hops.description(reader, text) if hops_left else None
+        direct = None
+        if not (phrase and hops.needs_a_name(text, phrase)):
+            direct = yield from self._solve(text)
+            if not phrase or (direct and direct.answer and hops.is_answered_as_asked(text, phrase, direct.evidence)):
+                return direct
+        if not (identified := (yield from hops.identify(reader, phrase))):
+            if (words := quoting.ASKS_FOR_WORDS.fullmatch(text)) and phrase in words[1]:
+                return Conclusion(None)  # Whatever was said on the subject, it cannot be put in this person's mouth.
+            return (yield from self._solve(text))
+        name, clues = identified
+        if _ASKS_WHO.fullmatch(text.replace(phrase, "@")):
+            return Conclusion(name, clues)
+        reworded = text.replace(phrase, name)
+        found = yield from self._by_hops(reworded, hops_left - 1)
+        found = found or (yield from retrying.answer(reader, self._question(reworded)))
+        if found and found.answer:
+            return Conclusion(found.answer, list({hit.id: hit for hit in [*found.evidence, *clues]}.values()))
+        return Conclusion(None)
 
     def _solve(self, text: str) -> Solving:
         question = self._question(text)

@@ -19,10 +19,10 @@ READ_BONUS, BEHIND_SHARE, LEAST_MERIT = 2.0, 0.15, {True: 0.0, False: 0.0}
 AS_RELEVANT, LEAST_TOP = 2.0, -9.5
 FACTS_WEIGHED, LEAST_BEARING = 16, 0.5
 
-_ONE = re.compile(r"(?:what|who) (?:is|was) (?!\w+ing|on |in )|what (?!(?:do|does|did|has|have|is|was|can|will|should|else)\b)", re.I)
+_ONE = re.compile(r"(?:what|who) (?:is|was) (?!\w+ing|on |in |.* (?:to|of|with|for|about)\?)|what (?!(?:do|does|did|has|have|is|was|can|will|should|else)\b)", re.I)
 _LIST = re.compile(r"(?:please )?(?:list|name|give me|tell me|show me)(?: a list of)?(?: all(?: of)?| every| each)? (.+?)\W*", re.I)
 _MANY = re.compile(
-    rf"\b(?:everything|everyone|everybody|all (?:the|of)|who all|what else|(?:what|who) (?:are|were))\b"
+    rf"\b(?:everything|everywhere|everyone|everybody|all (?:the|of)|who all|what else|(?:what|who) (?:are|were))\b"
     rf"|\b(?:which|what|how many)(?: (?!(?:{AUXILIARIES})\b)\w+){{0,3}}? (?!(?:{AUXILIARIES})\b)(?:\w+[^s\W]s|people|children)\b(?= (?:{AUXILIARIES}|and|of|\w+ed)\b)",
     re.I,
 )

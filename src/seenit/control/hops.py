@@ -1,7 +1,7 @@
 """Words that pick someone out without naming them: "the dog's owner", "the woman in the red jacket"."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
 from seenit.control.reading import Reader, context
 from seenit.control.tools import Call
@@ -12,10 +12,11 @@ from seenit.words import colours_agree, terms
 # The reranker's log-odds from which a picture or a caption shows the person described.
 # The same clothes in other words scored about -5, and something that nobody wore or held under -9.
 LEAST_LIKENESS = -7.0
-MOST_WORDS = 14
+MOST_WORDS, LEAST_IMPLIED = 14, 0.6
 
 _QUALIFIED = re.compile(r"\b(?:the|that) (?:[\w-]+ ){1,2}?(?=(?:who|whose|that|with|from|in|of|wearing|holding) )|\bwhoever ", re.I)
-_OWNED = re.compile(r"(?:\b[Tt]he \w+|\b[A-Z]\w+)['’]s(?= )|\b[Tt]he(?= )")
+_OWNED = re.compile(r"\b[A-Z]\w+['’]s(?= )|\b[Tt]he(?= )")
+_OWNER = re.compile(r"\bthe \w+['’]s(?= )")
 
 
 def description(reader: Reader, question: str) -> str | None:
@@ -27,13 +28,24 @@ def description(reader: Reader, question: str) -> str | None:
                 return phrase
     phrases = [
         question[owner.start() : owner.end() + words.end()]
-        for owner in _OWNED.finditer(question)
+        for owner in [*_OWNED.finditer(question), *_OWNER.finditer(question)]
         for count in (1, 2)
         if (words := re.match(rf"(?: [a-z-]+){{{count}}}\b", question[owner.end() :])) and FUNCTION_WORDS.isdisjoint(terms(words[0])) and not re.search(r"(?:[^s]s|\bname)$", words[0])
     ]
     people = [phrase for phrase, person in zip(phrases, _are_people(reader, phrases), strict=True) if person]
     owners = [phrase for phrase in people if re.search(rf"{re.escape(phrase)}['’]s", question)]
     return _leaving_a_sentence(reader, question, owners or people)
+
+
+def needs_a_name(question: str, phrase: str) -> bool:
+    """Nobody is spoken of as "the woman in the red jacket"."""
+    return bool(_QUALIFIED.match(phrase))
+
+
+def is_answered_as_asked(question: str, phrase: str, evidence: Sequence[Hit]) -> bool:
+    """The evidence uses the same words, or the phrase is a group, such as "the staff", that no name can stand for."""
+    group = re.search(rf"\b(?:do|are|were|have|in|at|on|for) {re.escape(phrase)}(?!['’])|^(?:Which|What) \w+s ", question)
+    return bool(group) or content(phrase.split()[-1]) <= content(" ".join(hit.text for hit in evidence))
 
 
 def identify(reader: Reader, phrase: str) -> Generator[Call, list[Hit] | None, tuple[str, list[Hit]] | None]:
@@ -52,8 +64,9 @@ def identify(reader: Reader, phrase: str) -> Generator[Call, list[Hit] | None, t
         people = reader.roster.named_in(finding.answer, unmet=True) - reader.roster.named_in(phrase, unmet=True)
         if len(people) == 1 and finding.source.event.sense != "scene":
             name = reader.roster.label(*people)
-            told = context([*finding.source.earlier(1), finding.source, finding.anchor])
-            if reader.judge.implies([(told, f"{name} {clause if clause != phrase else f'is {phrase}'}")])[0]:
+            told = context(list(dict.fromkeys([*finding.source.earlier(1), finding.source, finding.anchor])))
+            claim = f"{name} {clause if clause != phrase else f'is {phrase}'}"
+            if reader.judge.implies([(told, claim)], LEAST_IMPLIED)[0]:
                 return name, finding.evidence
     return None
 

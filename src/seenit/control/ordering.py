@@ -89,8 +89,9 @@ def step(reader: Reader, question: Question) -> Solving:
         return None
     main, way, event = question.relative_to
     found = yield from reader.search(question.asked)
-    if way == "before" and not all(each.current for each in found) and not _DOES_ANYTHING.search(main):
-        if (best := values.earlier(reader, main, found)) and not best.source.current:
+    if way == "before" and not _DOES_ANYTHING.search(main):
+        best = values.earlier(reader, main, found)
+        if best and not (best.source.current and is_in_the_past(best.source.text)):  # A state, and not a deed.
             return best.conclusion
     named = [reader.roster.label(person) for person in reader.roster.named_in(main)]
     event = _with_subject(reader, event, main)
@@ -113,7 +114,7 @@ def extreme(reader: Reader, question: Question) -> Solving:
     named = [reader.roster.label(person) for person in reader.roster.named_in(main)]
     found = yield from reader.search(question.asked, "list_all", named[0] if len(named) == 1 and period else None)
     found = [each for each in found if _is_done_by(reader, main, each) and (not period or each.is_within(period))]
-    story = [each for each in found[:12] if re.search(rf"\b{_SEQUENCE}\b(?! (?:day|time|night|week))", each.said, re.I)]
+    story = [each for each in found[:20] if re.search(rf"\b{_SEQUENCE}\b(?! (?:day|time|night|week))", each.said, re.I)]
     if story:
         best = next(iter(reader.relevance(question.text, story)))
         found = [each for each in best.around if each.event.speaker == best.event.speaker and (each is best or each in story or _OPENS_CLAUSE.match(each.said))]
@@ -126,15 +127,15 @@ def extreme(reader: Reader, question: Question) -> Solving:
 def _first_that_answers(reader: Reader, main: str, told: Sequence[Doing]) -> Conclusion | None:
     if not told or _DOES_ANYTHING.search(main):
         return told[0].conclusion if told else None
-    answers = reader.read(main, [each.text for each in told[:6]])
-    if len({each.passage for each in told}) == 1 and not answers[0]:
+    answers = reader.read(main, [f"{each.text}." for each in told[:6]])
+    if not answers[0] and (len({each.passage for each in told}) == 1 or not any(answers)):
         return told[0].conclusion
     return next((Conclusion(answer, each.passage.evidence) for each, answer in zip(told, answers, strict=False) if answer), None)
 
 
 def _is_done_by(reader: Reader, question: str, passage: Passage) -> bool:
     named = reader.roster.named_in(question)
-    done = is_in_the_past(passage.said) or passage.event.sense in ("scene", "note") or passage.fact
+    done = is_in_the_past(passage.text) or passage.event.sense in ("scene", "note") or (passage.fact and is_in_the_past(passage.text) is None)
     return bool(done) and not passage.asks and (not named or bool(named & reader.roster.named_in(passage.text)))
 
 

@@ -41,6 +41,12 @@ class Passage:
         return grammar.third_person(dated, self.speaker) + rest
 
     @property
+    def in_a_dialogue(self) -> str:
+        """A bare "Six years now" means something only with who said it."""
+        bare = self.event.speaker and not self.fact and self.speaker not in self.text
+        return f"{self.speaker}: {self.text}" if bare else self.text
+
+    @property
     def speaker(self) -> str:
         return self.script.view.roster.label(self.event.speaker)
 

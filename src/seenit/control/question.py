@@ -10,7 +10,7 @@ from seenit.meaning.grammar import AUXILIARIES, capitalized
 _YES_OR_NO = re.compile(rf"(?:{AUXILIARIES}|ca|wo)(?:n['’]t)? (?!.* or )", re.I)
 _ASKS = re.compile(r"\b(?:who|whom|whose|what|which|where|when|why|how)\b", re.I)
 _EARLIER = re.compile(
-    r",? (?:originally|previously|formerly|initially|at first|to (?:begin|start) with|in the past|earlier(?=\W*$)"
+    r",? (?:originally|previously|formerly|initially|at first|to (?:begin|start) with|in the past|first(?= \w+ed\b)|earlier(?=\W*$)"
     r"|before(?: that| then| now)?(?=\W*$)|(?:original|previous|former|old(?<!how old))(?= \w))|(?<= )used? to ",
     re.I,
 )
@@ -60,7 +60,7 @@ class Question:
     @property
     def extreme(self) -> int | None:
         """0 for the first, and -1 for the last."""
-        found = _EXTREME.search(self.text)
+        found = None if self.wants_earlier else _EXTREME.search(self.text)
         return None if not found else 0 if found[1].lower() in ("first", "earliest") else -1
 
     @property

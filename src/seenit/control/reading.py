@@ -1,7 +1,7 @@
 """Reading answers out of passages. Each is read apart, so that code can weigh them and knows what each rests on."""
 
 import re
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from seenit.control.passages import Passage
 from seenit.control.tools import Call, Tools
 from seenit.meaning.grammar import CONDITIONAL, content, quotation
 from seenit.meaning.judge import Judge, log_odds
+from seenit.meaning.substance import wordlist
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line, prompt
 from seenit.results import Hit
@@ -20,7 +21,7 @@ SENTENCES_BEFORE, SENTENCES_AFTER = 1, 2
 # The reranker's log-odds under which a passage is about something else. It scores unrelated text near -11.
 LEAST_RELEVANCE = -10.0
 # Of 134 model-labelled findings, those under this support were all wrong. The share orders the rest best.
-LEAST_SUPPORT, RELEVANCE_SHARE = 0.1, 0.25
+LEAST_SUPPORT, RELEVANCE_SHARE = 0.08, 0.25
 
 Searching = Generator[Call, list[Hit] | None, list[Passage]]
 Solving = Generator[Call, list[Hit] | None, Conclusion | None]
@@ -78,28 +79,29 @@ class Reader:
         return dict(sorted(zip(passages, odds, strict=True), key=lambda pair: -pair[1]))
 
     def findings(
-        self, question: str, passages: Sequence[Passage], *, most: int = WINDOWS_READ, alone: bool = False, guess: bool = False
+        self, question: str, passages: Sequence[Passage], *, most: int = WINDOWS_READ, guess: bool = False
     ) -> list[Finding]:
-        """The best first. `alone` reads each sentence without those that follow it."""
+        """The best first. Each of the most relevant passages is read with what was said around it."""
         relevance = self.relevance(question, passages)
-        ranks = {passage: number for number, passage in enumerate(relevance)}
+        ranks = {passage: min(number, passages.index(passage) + 0.5) for number, passage in enumerate(relevance)}
         windows: dict[Passage, list[Passage]] = {}
-        for anchor in sorted(passages, key=lambda each: min(ranks[each], passages.index(each) + 0.5)):
-            covered = not alone and any(anchor in window[:-1] for window in windows.values())
+        for anchor in sorted(ranks, key=ranks.__getitem__):
+            covered = any(anchor in window[:-1] for window in windows.values())
             if len(windows) < most and not covered and (guess or relevance[anchor] >= LEAST_RELEVANCE or not windows):
-                windows[anchor] = _window(anchor, alone)
+                windows[anchor] = [*anchor.earlier(SENTENCES_BEFORE), anchor, *anchor.later(SENTENCES_AFTER)]
+        return self.findings_in(question, windows, guess=guess)
+
+    def findings_in(self, question: str, windows: Mapping[Passage, Sequence[Passage]], *, guess: bool = False) -> list[Finding]:
         answers = self.read(question, [context(window) for window in windows.values()], guess=guess)
         found: dict[Passage, Finding] = {}
         for (anchor, window), answer in zip(windows.items(), answers, strict=True):
             if answer and (source := self._source(question, answer, window, anchor)):
-                odds = max(relevance[anchor], relevance.get(source, LEAST_RELEVANCE))
+                odds = max(self.tools.relevance(question, [anchor, source]))
                 found.setdefault(source, Finding(self._as_written(answer, source), source, anchor, odds))
-        if guess:
-            return sorted(found.values(), key=lambda finding: -finding.relevance)
         sound = [found[source] for source in self.sound(list(found))]
         supports = self.answering(question, [context(sorted({each.source, each.anchor}, key=_order)) for each in sound])
         checked = [replace(each, support=chance) for each, chance in zip(sound, supports, strict=True)]
-        return sorted((each for each in checked if each.support >= LEAST_SUPPORT), key=lambda finding: -finding.merit)
+        return sorted((each for each in checked if guess or each.support >= LEAST_SUPPORT), key=lambda each: -each.merit)
 
     def answering(self, question: str, texts: Sequence[str]) -> list[float]:
         return self.judge.chances("answers", "yes", "no", [{"text": text, "question": question} for text in texts])
@@ -120,12 +122,12 @@ class Reader:
         there = {person for each in passages for person in (*each.event.people, *self.roster.named_in(each.text))}
         return not named or not named.isdisjoint(there)
 
-    def _source(self, question: str, answer: str, window: list[Passage], anchor: Passage) -> Passage | None:
+    def _source(self, question: str, answer: str, window: Sequence[Passage], anchor: Passage) -> Passage | None:
         """An answer in words that no sentence has is the model's own."""
         wanted, asked = content(answer) or set(terms(answer)), content(question)
-        if wanted <= asked and " or " not in question:
+        if (wanted <= asked and " or " not in question) or wordlist("courtesy") >= set(terms(answer)):
             return None
-        shared = {each: len(wanted & (content(each.text) | set(terms(each.text)))) for each in window}
+        shared = {each: len(wanted & {*content(each.in_a_dialogue), *terms(each.text)}) for each in window}
         source = max(window, key=lambda each: (shared[each], len(asked & content(each.text)), each is anchor))
         quoted = quotation(source.said) is not None and content(source.speaker) & asked
         return source if shared[source] and not quoted and self.concerns(question, [source, anchor, *window]) else None
@@ -140,7 +142,7 @@ class Reader:
 
 
 def context(passages: Sequence[Passage]) -> str:
-    return " ".join(passage.text for passage in passages)
+    return " ".join(passage.in_a_dialogue for passage in passages)
 
 
 def evidence_of(passages: Sequence[Passage]) -> list[Hit]:
@@ -149,9 +151,3 @@ def evidence_of(passages: Sequence[Passage]) -> list[Hit]:
 
 def _order(passage: Passage) -> tuple[float, int, int]:
     return passage.order
-
-
-def _window(anchor: Passage, alone: bool) -> list[Passage]:
-    if not alone:
-        return [*anchor.earlier(SENTENCES_BEFORE), anchor, *anchor.later(SENTENCES_AFTER)]
-    return [*(each for each in anchor.earlier(1) if each.asks and not anchor.fact), anchor, *anchor.later(anchor.asks)]

@@ -12,16 +12,17 @@ from seenit.control.passages import Passage
 
 # The reranker's log-odds from which a fact is the one that is asked about.
 LEAST_LIKENESS = -3.0
-LEAST_SUPPORT, SURE, LEAST_LINK = 0.12, 0.7, 0.35
+SURE, LEAST_LINK, LEAST_UNREAD_LINK = 0.7, 0.25, 0.5
 
 _CLAUSE_BREAK = re.compile(r"[,;]| (?=(?:because|since|so|as|and|when|after|by|from|due to|thanks to)\b)")
-_CAUSE = re.compile(r"why\b|how come\b|how did .* (?:get|come|happen)\b|what (?:caused|made|led to|(?:was|is) the (?:reason|cause))\b", re.I)
+_CAUSE = re.compile(r"why\b|how come\b|(how did (?!.* (?:to|from) ))|what (?:caused|made|led to|(?:was|is) the (?:reason|cause))\b", re.I)
 _EFFECT = re.compile(r"what\b.*?\b(?:(?:c[ao]me|results?|effects?|consequences?|outcome|because) of|resulted from) (.+?)\W*|what did (.+?) (?:lead to|cause|result in)\W*", re.I)
 
 
 def answer(reader: Reader, question: Question) -> Solving:
     effect = _EFFECT.fullmatch(question.text)
-    if not (effect or _CAUSE.match(question.text)):
+    cause = _CAUSE.match(question.text)
+    if not (effect or cause) or question.wants_earlier:
         return None
     topic = (effect[1] or effect[2]) if effect else question.asked
     found = yield from reader.search(topic, "causes")
@@ -31,8 +32,10 @@ def answer(reader: Reader, question: Question) -> Solving:
     if question.extreme is not None and findings:
         return values.in_order(findings)[question.extreme].conclusion
     for finding in findings:
-        if finding.support >= LEAST_SUPPORT and _explains(reader, finding, question.text, backwards=bool(effect)):
+        if _explains(reader, finding, question.text, backwards=bool(effect)):
             return finding.conclusion
+    if cause and cause[1] and (findings or not re.search(r" get | happen", question.text)):
+        return None  # "How" may ask for a manner.
     for passage, odds in list(reader.relevance(topic, found).items())[:2]:
         if odds >= LEAST_LIKENESS and reader.concerns(topic, [passage]) and not passage.asks:
             if linked := reader.tools.linked(passage, causes=not effect) or _likeliest(reader, passage, backwards=bool(effect)):
@@ -49,12 +52,12 @@ def _explains(reader: Reader, finding: Finding, question: str, *, backwards: boo
         pair = (finding.source.text, finding.anchor.text)
         return finding.support >= SURE or reader.judge.causes([pair[::-1] if backwards else pair], LEAST_LINK)[0] > 0
     event = max(_CLAUSE_BREAK.split(finding.source.text), key=lambda clause: len(asked & content(clause)))
-    return backwards or not answer <= content(event) or event.casefold().startswith(finding.answer.casefold())
+    return backwards or len(asked & content(event)) <= len(asked) / 3 or not answer <= content(event) or event.casefold().startswith(finding.answer.casefold())
 
 
 def _likeliest(reader: Reader, passage: Passage, *, backwards: bool) -> list[Passage]:
     """Edges join facts only, and a cause may be told in a sentence that made none."""
     near = [each for each in [*passage.earlier(2), *passage.later(3)] if not each.asks and telling_words(each.said) > 1]
     pairs = [(passage.text, each.text) if backwards else (each.text, passage.text) for each in near]
-    chances = dict(zip(near, reader.judge.causes(pairs), strict=True))
+    chances = dict(zip(near, reader.judge.causes(pairs, LEAST_UNREAD_LINK), strict=True))
     return [each for each in sorted(near, key=lambda each: -chances[each]) if chances[each]]

@@ -32,9 +32,14 @@ FUNCTION_WORDS = frozenset(_FUNCTION.split())
 
 _QUOTES = re.compile(
     r"""["“][^"”]*|(?<!\w)['‘].*?['’](?!\w)|(?<!\bI )\b((?:said|says|saying|wrote|writes|shouted|sings?|sang|reads"""
-    r"|(?:told|tells|telling) \w+)(?:[,:]|(?= I\b))|(?:goes|went|(?:was|is) like)[,:](?= I\b))"
+    r"|(?:told|tells|telling) \w+)(?:[,:]|(?= I\b))|(?:goes|going|went|(?:was|is) like)[,:](?= I\b))"
 )
 _SUBJECT_OR_AUXILIARY = re.compile(rf"\b(?:I|we|he|she|it|they|{AUXILIARIES})\b|['’](?:re|ll|t)\b", re.I)
+_DROPPED_SUBJECT = re.compile(
+    r"(?:(?:Just|Never|Finally|Also|Already) )?(?:((?:[Cc]an|[Dd]idn|[Cc]ouldn|[Hh]aven)['’]t (?!you|we|I|he|she|it|they))"
+    r"|(\w+) (?=(?:an?|the|my|our|some|it|up|out|to|on|in|at|over|there|back|home)\b))"
+)
+_ALSO_ORDERS = frozenset({"was", "were", "did", "put", "set", "let", "cut", "shut", "read", "hit"})
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<!\bMrs)[.!?…]+[\"”’)]*(?=\s)|[。！？]|$)", re.S)
 _ADVERB = r"(?:\w{3,}(?<!p)(?<!re)ly|never|always|just|also|still|often|only|sometimes|already|now|even|once|first|too)"
 _I_AND_VERB = re.compile(rf"\bI\b(?:['’](m|ve|ll|d)\b| ((?:{_ADVERB} )*)([a-z]+(?:['’]t)?)\b)?")
@@ -65,7 +70,15 @@ def sentences(text: str) -> list[str]:
 def without_filler(sentence: str) -> str:
     while (opener := _OPENER.match(sentence)) and _can_open(rest := sentence[opener.end() :], opener[0]):
         sentence = rest
-    return capitalized(_CLOSER.sub("", sentence))
+    return with_subject(capitalized(_CLOSER.sub("", sentence)))
+
+
+def with_subject(sentence: str) -> str:
+    """In talk, "Missed the train" is "I missed the train"."""
+    dropped = _DROPPED_SUBJECT.match(sentence)
+    if dropped and (dropped[1] or (is_past(dropped[2]) and dropped[2].lower() not in _ALSO_ORDERS)):
+        return f"I {sentence[0].lower()}{sentence[1:]}"
+    return sentence
 
 
 def quotation(sentence: str) -> int | None:
@@ -96,7 +109,8 @@ def third_person(text: str, name: str) -> str:
 
     def subject(match: re.Match[str]) -> str:
         if match[1] or not match[3] or _JOINED_SUBJECT.search(text[: match.start()][-40:]):
-            return name + (_SPELLED_OUT[match[1]] if match[1] else match[0][1:])
+            had = match[1] == "d" and re.match(r" (?:better|\w+e[dn])\b", text[match.end() :])
+            return name + (" had" if had else _SPELLED_OUT[match[1]] if match[1] else match[0][1:])
         return f"{name} {match[2]}" + _agreeing(match[3].replace("’", "'"))
 
     def others(match: re.Match[str]) -> str:

@@ -56,9 +56,9 @@ class Judge:
     def changes(self, texts: Iterable[str]) -> set[str]:
         return {text for text, chance in self._of_each("change", "change", "state", texts).items() if chance >= LEAST_CHANGE}
 
-    def implies(self, pairs: Pairs) -> list[bool]:
+    def implies(self, pairs: Pairs, least: float = LEAST_IMPLIED) -> list[bool]:
         chances = self.chances("implies", "yes", "no", [{"premise": one, "claim": other} for one, other in pairs])
-        return [chance >= LEAST_IMPLIED for chance in chances]
+        return [chance >= least for chance in chances]
 
     def sole_matters(self, told: Pairs) -> list[str | None]:
         """For (text, name): whether it gives their job or their home, of which a person has one at a time."""
