@@ -1,5 +1,6 @@
 """The built-in policy. Code decides what to search for and when to give up; a small model only reads."""
 
+import math
 import re
 from collections.abc import Callable
 
@@ -81,7 +82,7 @@ class BuiltinPolicy:
         found = found or (yield from retrying.answer(reader, self._question(reworded)))
         if found and found.answer:
             return Conclusion(found.answer, list({hit.id: hit for hit in [*found.evidence, *clues]}.values()))
-        return Conclusion(None)
+        return (yield from self._solve(text)) if direct is None and phrase[0].isupper() else Conclusion(None)
 
     def _solve(self, text: str) -> Solving:
         question = self._question(text)
@@ -95,7 +96,7 @@ class BuiltinPolicy:
         if (decided := (yield from yes_no.answer(reader, question, guess=True))) and decided.answer:
             return decided
         found = yield from reader.search(text)
-        if findings := reader.findings(question.text, found, most=2, guess=True):
+        if findings := reader.findings(question.text, found, most=2, least=-math.inf):
             return findings[0].conclusion
         return Conclusion(found[0].text, found[0].evidence) if found else Conclusion(None)
 

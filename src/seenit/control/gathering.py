@@ -5,8 +5,9 @@ from collections.abc import Generator, Sequence
 
 from seenit.control import values
 from seenit.control.loop import Conclusion
+from seenit.control.passages import Passage
 from seenit.control.question import Question
-from seenit.control.reading import Finding, Reader, Solving, evidence_of
+from seenit.control.reading import Finding, Reader, Solving, context, evidence_of
 from seenit.control.tools import Call
 from seenit.meaning.grammar import AUXILIARIES, content, quotation
 from seenit.meaning.judge import log_odds
@@ -14,9 +15,10 @@ from seenit.meaning.substance import telling_words
 from seenit.results import Hit
 
 SENTENCES_AT_ONCE = 10
-FIRM, LEAST_SUPPORT = 0.5, 0.03
-READ_BONUS, BEHIND_SHARE, LEAST_MERIT = 2.0, 0.15, {True: 0.0, False: 0.0}
-AS_RELEVANT, LEAST_TOP = 2.0, -9.5
+# A rounded logistic fit to 497 model-labelled sentences. A list that was not asked for needs more.
+PRIOR, PART_SHARE, SUPPORT_SHARE, BEHIND_SHARE = 1.9, 0.6, 0.5, 0.3
+LEAST_MERIT, SURE, MOST_GAIN = {True: -0.5, False: 1.0}, 1.5, 1.5
+
 FACTS_WEIGHED, LEAST_BEARING = 16, 0.5
 
 _ONE = re.compile(r"(?:what|who) (?:is|was) (?!\w+ing|on |in |.* (?:to|of|with|for|about)\?)|what (?!(?:do|does|did|has|have|is|was|can|will|should|else)\b)", re.I)
@@ -59,7 +61,7 @@ def one_or_more(reader: Reader, question: Question) -> Solving:
     best = values.choose(reader, question, found)
     if best and question.word in ("what", "who") and question.extreme is None and not question.wants_earlier and not _ONE.match(question.text):
         others = [each for each in reader.findings(question.timeless, found) if each.source.current and not values.agree(each, best)]
-        if any(each.support >= FIRM and each.source is not best.anchor for each in others):
+        if any(each.support >= values.FIRM and each.source is not best.anchor for each in others):
             every = yield from _every(reader, question, question.timeless, asked_for=False)
             if len(every) > 1 and best.source.current and not values.was_replaced(reader, every):
                 return _joined(every)
@@ -80,23 +82,30 @@ def _every(reader: Reader, question: Question, text: str, *, asked_for: bool) ->
     ranks = {each: min(number, found.index(each) + 2) for number, each in enumerate(relevance)}
     ranked, top = sorted(found, key=ranks.__getitem__), max(relevance.values(), default=0)
     distinct: list[Finding] = []
-    firm = False
     for start in range(0, len(ranked), SENTENCES_AT_ONCE):
         batch = reader.sound(ranked[start : start + SENTENCES_AT_ONCE])
-        texts = [each.text for each in batch]
-        known = len(distinct)
-        for each, answer, support in zip(batch, reader.read(text, texts), reader.answering(text, texts), strict=True):
-            answer = answer if answer and content(answer) & content(each.text) - content(text) else None
-            behind = top - relevance[each]
-            merit = log_odds(support) + READ_BONUS * bool(answer) - BEHIND_SHARE * behind
-            if merit >= LEAST_MERIT[asked_for] or (asked_for and behind <= AS_RELEVANT and top > LEAST_TOP and support > LEAST_SUPPORT):
-                firm |= support >= FIRM or bool(answer)
-                finding = Finding(answer or each.text.rstrip("."), each, each, relevance[each], support)
-                if not any(_repeats(finding, other, text) for other in distinct):
-                    distinct.append(finding)
-        if len(distinct) - known < SENTENCES_AT_ONCE / 3:
+        merits = _merits(reader, text, {each: top - relevance[each] for each in batch}, LEAST_MERIT[asked_for])
+        for each, answer in zip(merits, reader.read(text, [each.in_a_dialogue for each in merits]), strict=True):
+            short = answer if answer and content(answer) & content(each.in_a_dialogue) - content(text) else None
+            finding = Finding(short or each.in_a_dialogue.rstrip("."), each, each, relevance[each])
+            if (short or not each.asks or merits[each] >= SURE) and not any(_repeats(finding, other, text) for other in distinct):
+                distinct.append(finding)
+        if len(merits) < SENTENCES_AT_ONCE / 3:
             break
-    return sorted(distinct, key=lambda finding: finding.source.order) if firm or len(distinct) > 1 else []
+    return sorted(distinct, key=lambda finding: finding.source.order)
+
+
+def _merits(reader: Reader, question: str, behind: dict[Passage, float], least: float) -> dict[Passage, float]:
+    """The log-odds that each sentence belongs in the list, for those that reach `least`."""
+    rows = [{"question": question, "text": each.in_a_dialogue} for each in behind]
+    merits = {
+        each: PRIOR + PART_SHARE * log_odds(chance) - BEHIND_SHARE * behind[each]
+        for each, chance in zip(behind, reader.judge.chances("part", "yes", "no", rows), strict=True)
+    }
+    hopeful = [each for each in merits if merits[each] + MOST_GAIN >= least]
+    supports = reader.answering(question, [context([*each.earlier(1), each]) for each in hopeful])
+    merits = {each: merits[each] + SUPPORT_SHARE * log_odds(chance) for each, chance in zip(hopeful, supports, strict=True)}
+    return {each: merit for each, merit in merits.items() if merit >= least}
 
 
 def _repeats(one: Finding, other: Finding, question: str) -> bool:

@@ -39,7 +39,7 @@ def description(reader: Reader, question: str) -> str | None:
 
 def needs_a_name(question: str, phrase: str) -> bool:
     """Nobody is spoken of as "the woman in the red jacket"."""
-    return bool(_QUALIFIED.match(phrase))
+    return bool(_QUALIFIED.match(phrase) or re.search("['’]s ", phrase) or re.search(rf"{re.escape(phrase)}['’]s", question))
 
 
 def is_answered_as_asked(question: str, phrase: str, evidence: Sequence[Hit]) -> bool:

@@ -9,6 +9,7 @@ from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Reader, Solving, context, evidence_of
+from seenit.control.tools import PLANNED
 from seenit.meaning.grammar import capitalized, content, is_in_the_past, is_past
 from seenit.wording import counted
 from seenit.words import terms
@@ -114,9 +115,11 @@ def extreme(reader: Reader, question: Question) -> Solving:
     named = [reader.roster.label(person) for person in reader.roster.named_in(main)]
     found = yield from reader.search(question.asked, "list_all", named[0] if len(named) == 1 and period else None)
     found = [each for each in found if _is_done_by(reader, main, each) and (not period or each.is_within(period))]
-    story = [each for each in found[:20] if re.search(rf"\b{_SEQUENCE}\b(?! (?:day|time|night|week))", each.said, re.I)]
+    near = [each for best in found[:1] for each in best.later(3) if _is_done_by(reader, main, each) and not period]
+    story = [each for each in dict.fromkeys([*found[:20], *near]) if re.search(rf"\b{_SEQUENCE}\b(?! (?:day|time|night|week))", each.said, re.I)]
     if story:
-        best = next(iter(reader.relevance(question.text, story)))
+        odds = reader.tools.relevance(question.text, [context([*each.earlier(2), each]) for each in story])
+        best = story[odds.index(max(odds))]
         found = [each for each in best.around if each.event.speaker == best.event.speaker and (each is best or each in story or _OPENS_CLAUSE.match(each.said))]
     elif not (period and _DOES_ANYTHING.search(main)):
         return None
@@ -142,7 +145,7 @@ def _is_done_by(reader: Reader, question: str, passage: Passage) -> bool:
 def _likest(reader: Reader, event: str, found: Sequence[Passage]) -> Doing | None:
     told = [each for passage in reader.sound([each for each in found if not each.asks]) for each in doings(passage)]
     odds = dict(zip(told, reader.tools.relevance(event, [each.text for each in told]), strict=True))
-    best = max(told, key=lambda each: (odds[each] + len(content(event) & content(each.text))), default=None)
+    best = max(told, key=lambda each: odds[each] + 2 * len(content(event) & content(each.text)) - PLANNED * (is_in_the_past(each.text) is False), default=None)
     return best if best and odds[best] >= LEAST_LIKENESS else None
 
 
@@ -153,7 +156,7 @@ def _names_the_event(anchor: Doing, event: str) -> bool:
 
 def _with_subject(reader: Reader, event: str, question: str) -> str:
     """ "He called" is "Ben called", where the question has named Ben."""
-    names = sorted((reader.roster.label(person) for person in reader.roster.named_in(question)), key=question.find)
+    names = sorted((reader.roster.label(person) for person in reader.roster.named_in(question, unmet=True)), key=question.find)
     if not names or reader.roster.named_in(event):
         return event
     event = re.sub(r"^(?:his|her|their) ", lambda _: f"{names[0]}'s ", re.sub(r"^(?:he|she|they) ", lambda _: f"{names[0]} ", event))

@@ -1,5 +1,6 @@
 """Reading answers out of passages. Each is read apart, so that code can weigh them and knows what each rests on."""
 
+import math
 import re
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,8 +21,8 @@ WINDOWS_READ = 4
 SENTENCES_BEFORE, SENTENCES_AFTER = 1, 2
 # The reranker's log-odds under which a passage is about something else. It scores unrelated text near -11.
 LEAST_RELEVANCE = -10.0
-# Of 134 model-labelled findings, those under this support were all wrong. The share orders the rest best.
-LEAST_SUPPORT, RELEVANCE_SHARE = 0.08, 0.25
+# In log-odds, from a rounded logistic fit to 163 model-labelled findings. The least is a chance of about one in five.
+BEHIND_SHARE, LEAST_MERIT = 0.25, -1.0
 
 Searching = Generator[Call, list[Hit] | None, list[Passage]]
 Solving = Generator[Call, list[Hit] | None, Conclusion | None]
@@ -38,10 +39,12 @@ class Finding:
     relevance: float
     support: float = 1
     """The chance that these two sentences answer the question."""
+    behind: float = 0
+    """How much more relevant the best passage was."""
 
     @property
     def merit(self) -> float:
-        return log_odds(self.support) + RELEVANCE_SHARE * self.relevance
+        return log_odds(self.support) - BEHIND_SHARE * self.behind
 
     @property
     def evidence(self) -> list[Hit]:
@@ -79,7 +82,7 @@ class Reader:
         return dict(sorted(zip(passages, odds, strict=True), key=lambda pair: -pair[1]))
 
     def findings(
-        self, question: str, passages: Sequence[Passage], *, most: int = WINDOWS_READ, guess: bool = False
+        self, question: str, passages: Sequence[Passage], *, most: int = WINDOWS_READ, least: float = LEAST_MERIT
     ) -> list[Finding]:
         """The best first. Each of the most relevant passages is read with what was said around it."""
         relevance = self.relevance(question, passages)
@@ -87,12 +90,14 @@ class Reader:
         windows: dict[Passage, list[Passage]] = {}
         for anchor in sorted(ranks, key=ranks.__getitem__):
             covered = any(anchor in window[:-1] for window in windows.values())
-            if len(windows) < most and not covered and (guess or relevance[anchor] >= LEAST_RELEVANCE or not windows):
+            if len(windows) < most and not covered and (relevance[anchor] >= LEAST_RELEVANCE or not windows):
                 windows[anchor] = [*anchor.earlier(SENTENCES_BEFORE), anchor, *anchor.later(SENTENCES_AFTER)]
-        return self.findings_in(question, windows, guess=guess)
+        return self.findings_in(question, windows, least=least)
 
-    def findings_in(self, question: str, windows: Mapping[Passage, Sequence[Passage]], *, guess: bool = False) -> list[Finding]:
-        answers = self.read(question, [context(window) for window in windows.values()], guess=guess)
+    def findings_in(self, question: str, windows: Mapping[Passage, Sequence[Passage]], *, least: float = LEAST_MERIT) -> list[Finding]:
+        """With no least merit, the reader is made to guess."""
+        top = max(self.tools.relevance(question, list(windows)), default=0)
+        answers = self.read(question, [context(window) for window in windows.values()], guess=least == -math.inf)
         found: dict[Passage, Finding] = {}
         for (anchor, window), answer in zip(windows.items(), answers, strict=True):
             if answer and (source := self._source(question, answer, window, anchor)):
@@ -100,8 +105,8 @@ class Reader:
                 found.setdefault(source, Finding(self._as_written(answer, source), source, anchor, odds))
         sound = [found[source] for source in self.sound(list(found))]
         supports = self.answering(question, [context(sorted({each.source, each.anchor}, key=_order)) for each in sound])
-        checked = [replace(each, support=chance) for each, chance in zip(sound, supports, strict=True)]
-        return sorted((each for each in checked if guess or each.support >= LEAST_SUPPORT), key=lambda each: -each.merit)
+        checked = [replace(each, support=chance, behind=max(0, top - each.relevance)) for each, chance in zip(sound, supports, strict=True)]
+        return sorted((each for each in checked if each.merit >= least), key=lambda each: -each.merit)
 
     def answering(self, question: str, texts: Sequence[str]) -> list[float]:
         return self.judge.chances("answers", "yes", "no", [{"text": text, "question": question} for text in texts])

@@ -7,8 +7,8 @@ from seenit.control.question import Question
 from seenit.control.reading import Reader, Solving, evidence_of
 from seenit.meaning.grammar import FUNCTION_WORDS, content
 
-# With more text before it a reader errs more, so these findings need more support than others.
-LEAST_SUPPORT = 0.6
+# With more text before it a reader errs more, so these findings need more merit than others.
+LEAST_MERIT = 0.5
 LEAST_RELEVANCE = -5.0
 LEADS, SENTENCES_A_LEAD, SENTENCES_AROUND = 2, 3, 4
 
@@ -23,16 +23,14 @@ def answer(reader: Reader, question: Question) -> Solving:
     leads = [each for each, odds in reader.relevance(text, found).items() if odds >= LEAST_RELEVANCE][:LEADS]
     leads = reader.sound(leads)
     windows = {lead: [*lead.earlier(SENTENCES_AROUND), lead, *lead.later(SENTENCES_AROUND)] for lead in leads}
-    for finding in reader.findings_in(text, windows):
-        if finding.support >= LEAST_SUPPORT:
-            return finding.conclusion
+    if findings := reader.findings_in(text, windows, least=LEAST_MERIT):
+        return findings[0].conclusion
     for lead in leads:
         names = [word for word in _NAME.findall(lead.said[1:]) if not content(word) <= content(text)]
         for name in [name for name in names if name.lower() not in FUNCTION_WORDS and not lead.dates][:1]:
             more = yield from reader.search(f"{name} {text}")
             more = [each for each in more if each is not lead and each.current and name in each.text][:SENTENCES_A_LEAD]
             for other in more:
-                for finding in reader.findings_in(text, {lead: [lead, other]}):
-                    if finding.support >= LEAST_SUPPORT:
-                        return Conclusion(finding.answer, evidence_of([other, lead]))
+                if findings := reader.findings_in(text, {lead: [lead, other]}, least=LEAST_MERIT):
+                    return Conclusion(findings[0].answer, evidence_of([other, lead]))
     return None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from seenit.control.passages import Passage, Script
 from seenit.errors import UsageError
+from seenit.meaning.grammar import is_in_the_past
 from seenit.recall import profiles
 from seenit.recall.chapters import summarize
 from seenit.recall.search import Searcher
@@ -15,6 +16,8 @@ from seenit.results import Hit
 
 NODES_A_SEARCH, CLIPS_A_SEARCH = 12, 2
 MENTIONS_A_LIST, FACTS_A_PROFILE = 40, 30
+# What a plan loses, in the reranker's log-odds, to a report that the thing was done.
+PLANNED = 5.0
 EVENTS_A_STEP, CAUSES_FOLLOWED = 12, 3
 
 DESCRIPTIONS = {
@@ -84,7 +87,7 @@ class Tools:
     def _located(self, query: str, people: set[int] | None) -> list[Passage]:
         found = self.script.passages(self.searcher.search_node(self.view, query, NODES_A_SEARCH, people=people))
         odds = dict(zip(found, self.relevance(query, found), strict=True))
-        return sorted(found, key=lambda passage: (passage.asks, -odds[passage]))
+        return sorted(found, key=lambda each: (each.asks, PLANNED * (is_in_the_past(each.text) is False) - odds[each]))
 
     def _step(self, query: str, people: set[int] | None, *, forward: bool) -> list[Hit]:
         """The event itself, and then the others, oldest first."""

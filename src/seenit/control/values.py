@@ -8,11 +8,12 @@ from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.question import Question, in_the_present
 from seenit.control.reading import Finding, Reader, Solving, context, evidence_of
-from seenit.meaning.grammar import content
+from seenit.meaning.grammar import NEGATION, content
 
 # Findings this close to the best in the reranker's log-odds are about the same thing.
 AS_RELEVANT = 6.0
 LATER_ONES_CHECKED = 3
+FIRM = 0.5
 
 _WAS = re.compile(r"(?:where|what|who|when|which|how)(?: \w+){0,2}? (?:was|were) ", re.I)
 
@@ -69,7 +70,7 @@ def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[
     last = max(replacing, key=lambda passage: passage.order)
     window = [*last.earlier(1), last, *last.later(1)]
     told = [each for each in findings if each.source in replacing or each.source in window]
-    if told := told or [each for each in findings if each.source.order > best.source.order and each.source.current and each.support > 0.5]:
+    if told := told or [each for each in findings if each.source.order > best.source.order and each.source.current and each.support >= FIRM]:
         return max(told, key=lambda finding: finding.source.order)
     now = f"{text.rstrip('?')} now?"
     for value in reader.read(now, [f"{best.source.text} Later, {context(window)}", context(window)], guess=True):
@@ -81,10 +82,11 @@ def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[
 
 def _replacing(reader: Reader, best: Finding, findings: list[Finding], found: Sequence[Passage]) -> list[Passage]:
     """For what the graph has no edge: text stored without facts, or a change that was missed."""
-    rivals = [each.source for each in in_order(findings) if not agree(each, best)]
-    echoes = [each for each in found if content(best.answer) & content(each.text) and each not in best.source.around]
+    rivals = [each.source for each in in_order(findings) if not agree(each, best) and each.support >= FIRM]
+    value = content(best.answer) - content(" ".join(map(reader.roster.label, reader.roster.named_in(best.answer))))
+    echoes = [each for each in found if value & content(each.text) and each not in best.source.around]
     later = [each for each in dict.fromkeys([*rivals, *echoes]) if each.order > best.source.order and not each.asks]
-    later = reader.sound(later)[:LATER_ONES_CHECKED]
+    later = [] if NEGATION.search(best.source.said) else reader.sound(later)[:LATER_ONES_CHECKED]
     kinds = reader.judge.conflicts([(best.source.text, each.text) for each in later], [each in rivals for each in later])
     return [each for each, kind in zip(later, kinds, strict=True) if kind == "supersedes" or (kind and each in rivals)]
 

@@ -12,10 +12,11 @@ from seenit.control.passages import Passage
 
 # The reranker's log-odds from which a fact is the one that is asked about.
 LEAST_LIKENESS = -3.0
+LEAST_MERIT = -3.0  # The check of support often misses a cause that is told apart from its effect.
 SURE, LEAST_LINK, LEAST_UNREAD_LINK = 0.7, 0.25, 0.5
 
 _CLAUSE_BREAK = re.compile(r"[,;]| (?=(?:because|since|so|as|and|when|after|by|from|due to|thanks to)\b)")
-_CAUSE = re.compile(r"why\b|how come\b|(how did (?!.* (?:to|from) ))|what (?:caused|made|led to|(?:was|is) the (?:reason|cause))\b", re.I)
+_CAUSE = re.compile(r"why\b|how come\b|what (?:is|are|was|were) \w+ \w+ing for\?|(how did (?!.* (?:to|from) ))|what (?:caused|made|led to|(?:was|is) the (?:reason|cause))\b", re.I)
 _EFFECT = re.compile(r"what\b.*?\b(?:(?:c[ao]me|results?|effects?|consequences?|outcome|because) of|resulted from) (.+?)\W*|what did (.+?) (?:lead to|cause|result in)\W*", re.I)
 
 
@@ -28,7 +29,7 @@ def answer(reader: Reader, question: Question) -> Solving:
     found = yield from reader.search(topic, "causes")
     if period := question.within:
         found = [each for each in found if any(near.is_within(period) for near in each.around or [each])]
-    findings = reader.findings(question.timeless, found)
+    findings = reader.findings(question.timeless, found, least=LEAST_MERIT)
     if question.extreme is not None and findings:
         return values.in_order(findings)[question.extreme].conclusion
     for finding in findings:
@@ -37,7 +38,7 @@ def answer(reader: Reader, question: Question) -> Solving:
     if cause and cause[1] and (findings or not re.search(r" get | happen", question.text)):
         return None  # "How" may ask for a manner.
     for passage, odds in list(reader.relevance(topic, found).items())[:2]:
-        if odds >= LEAST_LIKENESS and reader.concerns(topic, [passage]) and not passage.asks:
+        if odds >= LEAST_LIKENESS and content(topic) & content(passage.text) - content(passage.speaker) and reader.concerns(topic, [passage]) and not passage.asks:
             if linked := reader.tools.linked(passage, causes=not effect) or _likeliest(reader, passage, backwards=bool(effect)):
                 return Conclusion(linked[0].text, evidence_of([linked[0], passage]))
     return Conclusion(None)
