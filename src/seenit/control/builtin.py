@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 
-from seenit.control import gathering, hops, ordering, quoting, retrying, when, whereabouts, why, yes_no
+from seenit.control import gathering, hops, listing, ordering, quoting, retrying, when, whereabouts, why, yes_no
 from seenit.control.loop import Conclusion, Deliberation
 from seenit.control.question import Question, in_plain_order
 from seenit.control.reading import Reader, Solving
@@ -26,9 +26,9 @@ WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
     when.answer,
     ordering.step,
     ordering.extreme,
-    gathering.items,
+    listing.items,
     gathering.instruction,
-    gathering.one_or_more,
+    listing.one_or_more,
 )
 
 _POLITENESS = re.compile(r"^(?:(?:(?:can|could) you |please )?(?:tell|remind) me,?|do you (?:know|remember)) (?=wh|how )", re.I)
@@ -70,13 +70,14 @@ class BuiltinPolicy:
             direct = yield from self._solve(text)
             if not phrase or (direct and direct.answer and hops.is_answered_as_asked(text, phrase, direct.evidence)):
                 return direct
-        if not (identified := (yield from hops.identify(reader, phrase))):
+        identified = yield from hops.seen_as(reader, phrase)
+        if _ASKS_WHO.fullmatch(text.replace(phrase, "@")):
+            return Conclusion(*identified) if identified else (yield from self._solve(text))
+        if not (identified := identified or (yield from hops.told_as(reader, phrase))):
             if (words := quoting.ASKS_FOR_WORDS.fullmatch(text)) and phrase in words[1]:
                 return Conclusion(None)  # Whatever was said on the subject, it cannot be put in this person's mouth.
             return (yield from self._solve(text))
         name, clues = identified
-        if _ASKS_WHO.fullmatch(text.replace(phrase, "@")):
-            return Conclusion(name, clues)
         reworded = text.replace(phrase, name)
         found = yield from self._by_hops(reworded, hops_left - 1)
         found = found or (yield from retrying.answer(reader, self._question(reworded)))

@@ -12,7 +12,10 @@ from seenit.words import colours_agree, terms
 # The reranker's log-odds from which a picture or a caption shows the person described.
 # The same clothes in other words scored about -5, and something that nobody wore or held under -9.
 LEAST_LIKENESS = -7.0
-MOST_WORDS, LEAST_IMPLIED = 14, 0.6
+MOST_WORDS, LEAST_IMPLIED, LEAST_GRAMMATICAL = 14, 0.6, 0.3
+
+Identifying = Generator[Call, list[Hit] | None, tuple[str, list[Hit]] | None]
+"""Comes to a name, and what shows it."""
 
 _QUALIFIED = re.compile(r"\b(?:the|that) (?:[\w-]+ ){1,2}?(?=(?:who|whose|that|with|from|in|of|wearing|holding) )|\bwhoever ", re.I)
 _OWNED = re.compile(r"\b[A-Z]\w+['’]s(?= )|\b[Tt]he(?= )")
@@ -24,7 +27,7 @@ def description(reader: Reader, question: str) -> str | None:
     for start in reversed(list(_QUALIFIED.finditer(question))):
         head = start[0].strip()
         if (head.lower() == "whoever" or _are_people(reader, [head])[0]) and (phrase := _whole(reader, question, start)):
-            if not reader.roster.named_in(phrase) or " of " not in phrase:
+            if not reader.roster.named_in(phrase, unmet=True) or " of " not in phrase:
                 return phrase
     phrases = [
         question[owner.start() : owner.end() + words.end()]
@@ -44,29 +47,33 @@ def needs_a_name(question: str, phrase: str) -> bool:
 
 def is_answered_as_asked(question: str, phrase: str, evidence: Sequence[Hit]) -> bool:
     """The evidence uses the same words, or the phrase is a group, such as "the staff", that no name can stand for."""
-    group = re.search(rf"\b(?:do|are|were|have|in|at|on|for) {re.escape(phrase)}(?!['’])|^(?:Which|What) \w+s ", question)
+    group = re.search(rf"\b(?:do|are|were|have|in|at|on|for) {re.escape(phrase)}(?!['’])|^(?:(?:Which|What) \w+s|List|Name) ", question)
     return bool(group) or content(phrase.split()[-1]) <= content(" ".join(hit.text for hit in evidence))
 
 
-def identify(reader: Reader, phrase: str) -> Generator[Call, list[Hit] | None, tuple[str, list[Hit]] | None]:
-    """Their name, and what shows it."""
-    clause = re.sub(r"^(?:whoever|(?:the|that) [\w -]+? who) ", "", phrase, flags=re.I)
-    who = f"Who {clause}?" if clause != phrase else f"Who is {phrase}?"
+def seen_as(reader: Reader, phrase: str) -> Identifying:
+    """Whoever a picture or a name caption shows to fit."""
     found = yield from reader.search(phrase)
-    view = reader.tools.view
     for passage, odds in reader.relevance(phrase, found).items():
         hit = passage.event
         if odds < LEAST_LIKENESS or hit.sense not in ("scene", "screen"):
             break
-        if hit.people and (hit.sense == "screen" or view.is_caption(hit)) and colours_agree(phrase, hit.text):
+        if hit.people and (hit.sense == "screen" or reader.tools.view.is_caption(hit)) and colours_agree(phrase, hit.text):
             return reader.roster.label(hit.people[0]), [hit]
-    for finding in reader.findings(who, found, most=3):
+    return None
+
+
+def told_as(reader: Reader, phrase: str) -> Identifying:
+    """Whoever was last said to fit."""
+    clause = re.sub(r"^(?:whoever|(?:the|that) [\w -]+? who) ", "", phrase, flags=re.I)
+    clause = f"is {phrase}" if clause == phrase else clause
+    found = [each for each in (yield from reader.search(phrase)) if each.event.sense != "scene"]
+    for finding in sorted(reader.findings(f"Who {clause}?", found, most=3), key=lambda each: not each.source.current):
         people = reader.roster.named_in(finding.answer, unmet=True) - reader.roster.named_in(phrase, unmet=True)
-        if len(people) == 1 and finding.source.event.sense != "scene":
+        if len(people) == 1:
             name = reader.roster.label(*people)
             told = context(list(dict.fromkeys([*finding.source.earlier(1), finding.source, finding.anchor])))
-            claim = f"{name} {clause if clause != phrase else f'is {phrase}'}"
-            if reader.judge.implies([(told, claim)], LEAST_IMPLIED)[0]:
+            if reader.judge.implies([(told, f"{name} {clause}")], LEAST_IMPLIED)[0]:
                 return name, finding.evidence
     return None
 
@@ -82,8 +89,9 @@ def _whole(reader: Reader, question: str, start: re.Match[str]) -> str | None:
 
 def _leaving_a_sentence(reader: Reader, question: str, phrases: list[str]) -> str | None:
     """Where a phrase ends shows in this: with a name in its place, the question is still good English."""
-    if len(phrases) < 2:
-        return next(iter(phrases), None)
+    if len(phrases) == 1 and not re.search(rf"{re.escape(phrases[0])} [a-z]", question):
+        return phrases[0]
     rows = [{"text": text} for phrase in phrases for text in (question.replace(phrase, "Alex"), f"Alex is {phrase}.")]
     chances = reader.judge.chances("grammatical", "acceptable", "unacceptable", rows)
-    return max(zip(phrases, chances[::2], chances[1::2], strict=True), key=lambda each: each[1] * each[2])[0]
+    good = {phrase: rest * alone for phrase, rest, alone in zip(phrases, chances[::2], chances[1::2], strict=True)}
+    return max((each for each in good if good[each] >= LEAST_GRAMMATICAL), key=good.__getitem__, default=None)

@@ -10,7 +10,8 @@ from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Reader, Solving, context, evidence_of
 from seenit.control.tools import PLANNED
-from seenit.meaning.grammar import capitalized, content, is_in_the_past, is_past
+from seenit.meaning.grammar import capitalized, content, is_clause, is_in_the_past, is_past
+from seenit.meaning.substance import telling_words
 from seenit.wording import counted
 from seenit.words import terms
 
@@ -19,7 +20,7 @@ LEAST_LIKENESS = -6.0
 DAY_SECONDS = 86_400
 
 _SEQUENCE = r"(?:then|after that|afterwards?|finally|lastly|last of all|at the end|later(?: on)?|next|first(?: of all)?)"
-_NEXT_CLAUSE = re.compile(rf",? (?:and |but )(?={_SEQUENCE}\b)|[,;] (?={_SEQUENCE}\b)|, and |,? and (?=(\w+))|, (?=(\w+))", re.I)
+_NEXT_CLAUSE = re.compile(rf",? (?:and |but )(?={_SEQUENCE}\b)|[,;] (?={_SEQUENCE}\b)| (?=after that|then\b)|, and |,? and (?=(\w+))|, (?=(\w+))", re.I)
 _OPENS_CLAUSE = re.compile(rf"^(?:and )?{_SEQUENCE},? ", re.I)
 _WHICH_FIRST = re.compile(r"(?:which|what|who)\b.*?\b(first|earlier|sooner|later|last|more recently)\b[^,:]*[,:] (.+?),? or (.+?)\W*", re.I)
 _BEFORE_OR_AFTER = re.compile(r"(?:did|was|were) (.+?) (before or after|after or before|before|after) (.+?)\W*", re.I)
@@ -52,7 +53,7 @@ def doings(passage: Passage) -> list[Doing]:
             clauses.append(passage.text[start : joint.start()])
             start = joint.end()
     clauses = [_OPENS_CLAUSE.sub("", each).rstrip(".!") for each in [*clauses, passage.text[start:]]]
-    told = [each for each in clauses if any(map(is_past, terms(each)))] or clauses[:1]
+    told = clauses if len(clauses) == 1 and content(clauses[0]) - content(passage.speaker) else [each for each in clauses if content(each) - content(passage.speaker) and (any(map(is_past, terms(each))) or not (is_clause(each) or re.fullmatch(_SEQUENCE, each, re.I)))]
     return [Doing(passage, number, capitalized(clause)) for number, clause in enumerate(told)]
 
 
@@ -104,7 +105,7 @@ def step(reader: Reader, question: Question) -> Solving:
         return None  # Where one clause has both, the reader can tell.
     told = [each for passage in near for each in doings(passage) if _is_done_by(reader, main, passage)]
     told = sorted((each for each in told if (each.happened < anchor.happened) == (way == "before") and each != anchor), key=lambda each: each.happened, reverse=way == "before")
-    return _first_that_answers(reader, main, told)
+    return _first_that_answers(reader, main, told, one_story=bool(told) and told[0].passage is anchor.passage)
 
 
 def extreme(reader: Reader, question: Question) -> Solving:
@@ -124,28 +125,28 @@ def extreme(reader: Reader, question: Question) -> Solving:
     elif not (period and _DOES_ANYTHING.search(main)):
         return None
     told = sorted((each for passage in found for each in doings(passage)), key=lambda each: each.happened, reverse=bool(question.extreme))
-    return _first_that_answers(reader, main, told)
+    return _first_that_answers(reader, main, told, one_story=True)
 
 
-def _first_that_answers(reader: Reader, main: str, told: Sequence[Doing]) -> Conclusion | None:
+def _first_that_answers(reader: Reader, main: str, told: Sequence[Doing], *, one_story: bool) -> Conclusion | None:
     if not told or _DOES_ANYTHING.search(main):
         return told[0].conclusion if told else None
     answers = reader.read(main, [f"{each.text}." for each in told[:6]])
-    if not answers[0] and (len({each.passage for each in told}) == 1 or not any(answers)):
+    if not answers[0] and one_story:
         return told[0].conclusion
     return next((Conclusion(answer, each.passage.evidence) for each, answer in zip(told, answers, strict=False) if answer), None)
 
 
 def _is_done_by(reader: Reader, question: str, passage: Passage) -> bool:
     named = reader.roster.named_in(question)
-    done = is_in_the_past(passage.text) or passage.event.sense in ("scene", "note") or (passage.fact and is_in_the_past(passage.text) is None)
+    done = (is_in_the_past(passage.text) and telling_words(passage.said)) or passage.event.sense in ("scene", "note") or (passage.fact and is_in_the_past(passage.text) is None)
     return bool(done) and not passage.asks and (not named or bool(named & reader.roster.named_in(passage.text)))
 
 
 def _likest(reader: Reader, event: str, found: Sequence[Passage]) -> Doing | None:
     told = [each for passage in reader.sound([each for each in found if not each.asks]) for each in doings(passage)]
     odds = dict(zip(told, reader.tools.relevance(event, [each.text for each in told]), strict=True))
-    best = max(told, key=lambda each: odds[each] + 2 * len(content(event) & content(each.text)) - PLANNED * (is_in_the_past(each.text) is False), default=None)
+    best = max(told, key=lambda each: odds[each] + 2 * len(content(event) & content(each.text)) - PLANNED * (not is_in_the_past(each.text)), default=None)
     return best if best and odds[best] >= LEAST_LIKENESS else None
 
 

@@ -35,10 +35,15 @@ class Passage:
             return self.fact.text
         if self.event.sense not in ("speech", "note"):
             return self.script.view.passage(self.event)[: 2 * MOST_CHARACTERS]
-        quoted = grammar.quotation(self.said)
-        own, rest = (self.said, "") if quoted is None else (self.said[:quoted], self.said[quoted:])
+        own, rest = (self.said, "") if self.quoted is None else (self.said[: self.quoted], self.said[self.quoted :])
         dated = with_dates(own if rest else grammar.without_filler(own), self.event.at.timestamp())
         return grammar.third_person(dated, self.speaker) + rest
+
+    @cached_property
+    def quoted(self) -> int | None:
+        """Where someone else's words start."""
+        may_be = not self.fact and self.said.startswith(("I ", "I'", "I’", "My "))
+        return grammar.quotation(self.said, "".join(each.said for each in self.earlier(1)) if may_be else "")
 
     @property
     def in_a_dialogue(self) -> str:

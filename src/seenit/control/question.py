@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from seenit.dates import Period
-from seenit.meaning.grammar import AUXILIARIES, capitalized
+from seenit.meaning.grammar import AUXILIARIES, capitalized, is_past
+from seenit.words import terms
 
 _YES_OR_NO = re.compile(rf"(?:{AUXILIARIES}|ca|wo)(?:n['’]t)? (?!.* or )", re.I)
 _ASKS = re.compile(r"\b(?:who|whom|whose|what|which|where|when|why|how)\b", re.I)
@@ -16,8 +17,13 @@ _EARLIER = re.compile(
 )
 _NOW = re.compile(r",? (?:right now|now(?:adays)?|currently|current|these days|at the moment|at present|still|any ?more)\b", re.I)
 _EXTREME = re.compile(r",? (?:(?:for )?the )?(?:very )?(first|last|most recently|earliest|latest)(?: time)?\b(?! name)", re.I)
-_RELATIVE_TO = re.compile(r",? (?:(?:right|just|straight|immediately|directly|first|next) )?(before|after|during|while) (.+?)\W*$", re.I)
+_RELATIVE_TO = re.compile(r"(?<!look)(?<!looks)(?<!looked)(?<!looking)(?<!named),? (?:(?:right|just|straight|immediately|directly|first|next) )?(before|after|during|while) (.+?)\W*$", re.I)
 _FRONTED = re.compile(r"((?:before|after|during|on|in|at) [^,]+), (.+?)\W*", re.I)
+_ONE = re.compile(
+    rf"(?:where|when|how)\b|(?:what|who) (?:is|was) (?!\w+ing|on |in |.* (?:to|of|with|for|about)\?)"
+    rf"|(?:\w+ )?(?:what|which) (?!(?:{AUXILIARIES}|else|of)\b)\w*[^s\W]\b",
+    re.I,
+)
 _PRESENT = {"was": "is", "were": "are", "did": "does"}
 
 
@@ -49,13 +55,18 @@ class Question:
 
     @property
     def is_past(self) -> bool:
-        first = re.search(rf"\b(?:{AUXILIARIES}|\w+ed)\b", self.text)
-        return bool(first and (first[0] in _PRESENT or first[0].endswith("ed")))
+        verbs = (word for word in terms(self.text) if is_past(word) or re.fullmatch(AUXILIARIES, word))
+        return is_past(next(verbs, ""))
 
     @property
     def wants_earlier(self) -> bool:
         """What held before a change. A plain "where was it?" does too, if there has been one."""
         return self.is_past and bool(_EARLIER.search(self.text))
+
+    @property
+    def wants_one(self) -> bool:
+        """Unlike "What does Nora like?", whose answers may all be true at once."""
+        return bool(_NOW.search(self.text)) and self.word != "what" or bool(_ONE.match(self.text))
 
     @property
     def extreme(self) -> int | None:

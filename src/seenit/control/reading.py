@@ -134,7 +134,7 @@ class Reader:
             return None
         shared = {each: len(wanted & {*content(each.in_a_dialogue), *terms(each.text)}) for each in window}
         source = max(window, key=lambda each: (shared[each], len(asked & content(each.text)), each is anchor))
-        quoted = quotation(source.said) is not None and content(source.speaker) & asked
+        quoted = source.quoted is not None and content(source.speaker) & asked
         return source if shared[source] and not quoted and self.concerns(question, [source, anchor, *window]) else None
 
     def _as_written(self, answer: str, source: Passage) -> str:

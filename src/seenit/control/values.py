@@ -13,7 +13,7 @@ from seenit.meaning.grammar import NEGATION, content
 # Findings this close to the best in the reranker's log-odds are about the same thing.
 AS_RELEVANT = 6.0
 LATER_ONES_CHECKED = 3
-FIRM = 0.5
+FIRM, SURE, SURE_MERIT = 0.5, 0.85, 0.5
 
 _WAS = re.compile(r"(?:where|what|who|when|which|how)(?: \w+){0,2}? (?:was|were) ", re.I)
 
@@ -39,7 +39,7 @@ def choose(reader: Reader, question: Question, found: Sequence[Passage]) -> Find
         return in_order(findings)[-1] if past else next(iter(findings), None)
     if not findings or (question.is_past and findings[0].source.current):
         return next(iter(findings), None)
-    return _latest(reader, text, findings, found)
+    return _latest(reader, text, findings, found, only_one=question.wants_one and not question.is_past)
 
 
 def earlier(reader: Reader, text: str, found: Sequence[Passage], *, first: bool = False) -> Finding | None:
@@ -61,9 +61,13 @@ def agree(one: Finding, other: Finding) -> bool:
     return len(first & second) > min(len(first), len(second)) / 2
 
 
-def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[Passage]) -> Finding:
+def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[Passage], *, only_one: bool) -> Finding:
     """The best finding, unless something later has replaced it."""
     best = findings[0]
+    if only_one and not (best.source.fact and reader.tools.view.claims[best.source.fact.id].weight > 1):
+        sure = [each for each in findings if each.support >= SURE and each.merit >= SURE_MERIT and each.source.current]
+        sure.sort(key=lambda each: each.source.order)
+        best = next((each for each in reversed(sure) if each.source.order > best.source.order and not agree(each, best) and each.source not in best.source.around), best)
     replacing = reader.tools.script.successors(best.source) or _replacing(reader, best, findings, found)
     if not replacing:
         return best

@@ -5,7 +5,7 @@ import re
 from seenit.control import values
 from seenit.control.loop import Conclusion
 from seenit.control.question import Question
-from seenit.control.reading import Finding, Reader, Solving, evidence_of
+from seenit.control.reading import Finding, Reader, Solving, context, evidence_of
 from seenit.meaning.grammar import content
 from seenit.meaning.substance import telling_words
 from seenit.control.passages import Passage
@@ -48,6 +48,8 @@ def _explains(reader: Reader, finding: Finding, question: str, *, backwards: boo
     """With nothing better to say, a reader repeats the event, or takes whatever was said next."""
     answer, asked = content(finding.answer), content(question)
     if len(answer - asked) <= len(answer & asked) / 2:
+        return False
+    if finding.support < SURE and asked.isdisjoint(content(context(finding.anchor.around))):
         return False
     if finding.source is not finding.anchor:
         pair = (finding.source.text, finding.anchor.text)

@@ -66,7 +66,7 @@ def verdicts(
 
 
 def _is_about(reader: Reader, question: str, passage: Passage) -> bool:
-    quoted = quotation(passage.said) is not None and content(passage.speaker) & content(question)
+    quoted = passage.quoted is not None and content(passage.speaker) & content(question)
     return not quoted and reader.concerns(question, [passage])
 
 

@@ -34,6 +34,7 @@ _QUOTES = re.compile(
     r"""["“][^"”]*|(?<!\w)['‘].*?['’](?!\w)|(?<!\bI )\b((?:said|says|saying|wrote|writes|shouted|sings?|sang|reads"""
     r"|(?:told|tells|telling) \w+)(?:[,:]|(?= I\b))|(?:goes|going|went|(?:was|is) like)[,:](?= I\b))"
 )
+_LEADS_IN = re.compile(r"(?<!\bI )\b(?:said|says|told \w+)[.,:]$")
 _SUBJECT_OR_AUXILIARY = re.compile(rf"\b(?:I|we|he|she|it|they|{AUXILIARIES})\b|['’](?:re|ll|t)\b", re.I)
 _DROPPED_SUBJECT = re.compile(
     r"(?:(?:Just|Never|Finally|Also|Already) )?(?:((?:[Cc]an|[Dd]idn|[Cc]ouldn|[Hh]aven)['’]t (?!you|we|I|he|she|it|they))"
@@ -43,7 +44,8 @@ _ALSO_ORDERS = frozenset({"was", "were", "did", "put", "set", "let", "cut", "shu
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<!\bMrs)[.!?…]+[\"”’)]*(?=\s)|[。！？]|$)", re.S)
 _ADVERB = r"(?:\w{3,}(?<!p)(?<!re)ly|never|always|just|also|still|often|only|sometimes|already|now|even|once|first|too)"
 _I_AND_VERB = re.compile(rf"\bI\b(?:['’](m|ve|ll|d)\b| ((?:{_ADVERB} )*)([a-z]+(?:['’]t)?)\b)?")
-_JOINED_SUBJECT = re.compile(r"(?:^|, )(?:My \w+(?: [A-Z]\w+)?|[A-Z]\w+) and $")
+# In "Tom and I live here" and "Can I help?", the verb stays as it is.
+_JOINED_SUBJECT = re.compile(rf"(?:^|, )(?:(?:My \w+(?: [A-Z]\w+)?|[A-Z]\w+) and|(?i:(?:wh\w+ |how )?(?:{AUXILIARIES}))) $")
 _SPELLED_OUT = {"m": " is", "ve": " has", "ll": " will", "d": " would", "re": " are"}
 _THIRD_PERSON = {"am": "is", "have": "has", "haven't": "hasn't", "don't": "doesn't", "gotta": "has to"}
 _OTHER_PRONOUNS = {"me": "{}", "myself": "themself", "my": "{}'s", "mine": "{}'s", "our": "{}'s", "ours": "{}'s"}
@@ -64,7 +66,12 @@ _CLOSER = re.compile(
 
 
 def sentences(text: str) -> list[str]:
-    return _SENTENCE.findall(" ".join(text.split()))
+    """One that carries on a quotation gets an opening mark of its own."""
+    found, quoting = [], False
+    for sentence in _SENTENCE.findall(" ".join(text.split())):
+        found.append(f'"{sentence}' if quoting else sentence)
+        quoting ^= bool(len(re.findall('["“”]', sentence)) % 2)
+    return found
 
 
 def without_filler(sentence: str) -> str:
@@ -81,8 +88,13 @@ def with_subject(sentence: str) -> str:
     return sentence
 
 
-def quotation(sentence: str) -> int | None:
-    """Where an "I" that may be someone else's starts: inside quotation marks, or after another's "said"."""
+def quotation(sentence: str, before: str = "") -> int | None:
+    """Where an "I" that may be someone else's starts: inside quotation marks, or after another's "said".
+
+    Speech recognition may end the sentence `before` where the quotation begins.
+    """
+    if _LEADS_IN.search(before) and FIRST_PERSON.search(sentence):
+        return 0
     for opening in _QUOTES.finditer(sentence):
         if FIRST_PERSON.search(sentence[opening.end() :] if opening[1] else opening[0]):
             return opening.end() if opening[1] else opening.start()

@@ -27,8 +27,6 @@ _PRONOUN = re.compile(r"\b(he|she|it|they|him|her|them|his|its|their)\b(['’](?
 _POINTS_AT_SOMETHING = re.compile(r"(?:that|this|these|those|here)\b(?! (?:morning|afternoon|evening|week|month|year))", re.I)
 _CLAUSE_BREAK = re.compile(r", (?=(?:so|but|and|because|if|it|the|I|you)\b)| [-–—] ")
 _EMPTY_IT = re.compile(r"It\b(?:['’]s| is| was| will be|(?: \w+)? (?:takes|took))(?: \w+){1,4} (?:to|that|how|when) ")
-# Speech recognition may end a sentence where its quotation starts.
-_LEADS_IN = re.compile(r"\b(?:said|says|told \w+)[.,:]$")
 _RULE = re.compile(r"\byou (?=(?:must|mustn['’]t|have to|are not allowed|aren['’]t allowed)\b)", re.I)
 
 
@@ -59,12 +57,9 @@ class _Draft:
 def lines(events: Sequence[StoredMemory], speakers: dict[int, int | None]) -> list[Line]:
     found: list[Line] = []
     for event in events:
-        quoting = False
         for number, sentence in enumerate(grammar.sentences(event.text)[:MOST_SENTENCES_AN_EVENT]):
             if len(sentence) <= MOST_CHARACTERS:
-                text = f'"{sentence}' if quoting else sentence  # A quotation may run over several sentences.
-                found.append(Line(text, event, number, speakers.get(event.id), found[-SENTENCES_OF_CONTEXT:]))
-            quoting ^= bool(len(re.findall('["“”]', sentence)) % 2)
+                found.append(Line(sentence, event, number, speakers.get(event.id), found[-SENTENCES_OF_CONTEXT:]))
     return found
 
 
@@ -83,8 +78,8 @@ def draw(judge: Judge, said: Sequence[Line]) -> list[Fact]:
 
 
 def _draft(line: Line) -> _Draft | None:
-    lead_in = "".join(f"{each.text[:-1]}, " for each in line.before[-1:] if _LEADS_IN.search(each.text))
-    if line.text.endswith(("?", "？", "...", "…")) or grammar.quotation(lead_in + line.text) is not None:
+    quoted = grammar.quotation(line.text, line.before[-1].text if line.before else "") is not None
+    if quoted or line.text.endswith(("?", "？", "...", "…")):
         return None
     context = " ".join(each.text for each in [*line.before, line])
     aliases = [alias for alias in _ALIASES if alias not in context]
