@@ -2,9 +2,9 @@ from datetime import datetime, timedelta
 from itertools import product
 
 from seenit import Memory, Summary
+from seenit.meaning.substance import MOST_QUOTED
 from seenit.recall.cuts import MOST_CHAPTERS
 from seenit.recall.highlights import MOST_HIGHLIGHTS
-from seenit.meaning.substance import MOST_QUOTED
 from tests import scripted
 
 MONDAY = datetime(2026, 1, 5, 8).astimezone()

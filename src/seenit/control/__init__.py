@@ -22,8 +22,9 @@ def ask(
     on_step: Callable[[Step], None] | None,
 ) -> Answer:
     check_query(question)
-    setting = models.config.models.get("answers")
-    tools = Tools(searcher, view)
-    policy: Policy = (ChatPolicy if setting and setting.url else BuiltinPolicy)(lambda: models["answers"], tools)
+    served = {role for role, setting in models.config.models.items() if setting.url}
+    # Frames go only to the server that the user chose to describe them.
+    tools = Tools(searcher, view, (lambda: models["scenes"]) if "scenes" in served else None)
+    policy: Policy = (ChatPolicy if "answers" in served else BuiltinPolicy)(lambda: models["answers"], tools)
     with models.running("answers"):
         return run(policy, tools, question.strip(), guess=guess, rounds=models.config.rounds, on_step=on_step)

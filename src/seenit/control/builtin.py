@@ -8,11 +8,10 @@ from seenit.control import gathering, hops, listing, ordering, quoting, retrying
 from seenit.control.loop import Conclusion, Deliberation
 from seenit.control.question import Question, in_plain_order
 from seenit.control.reading import Reader, Solving
-from seenit.control.tools import Tools
+from seenit.control.tools import Call, Tools
 from seenit.meaning.grammar import AUXILIARIES, capitalized
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line
-from seenit.results import Hit
 
 MOST_HOPS = 2
 # Each takes only the questions of its own form. The first to conclude has the last word.
@@ -31,7 +30,9 @@ WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
     listing.one_or_more,
 )
 
-_POLITENESS = re.compile(r"^(?:(?:(?:can|could) you |please )?(?:tell|remind) me,?|do you (?:know|remember)) (?=wh|how )", re.I)
+_POLITENESS = re.compile(
+    r"^(?:(?:(?:can|could) you |please )?(?:tell|remind) me,?|do you (?:know|remember)) (?=wh|how )", re.I
+)
 _CONTRACTED = re.compile(r"^(wh\w+|how)['’](s|d|re)\b(?=( been| got)?)", re.I)
 _SPELLED_OUT = {"s": "is", "d": "did", "re": "are"}
 _OPENS_A_QUESTION = re.compile(rf"(?:(?:in|on|at|to|for|from|with|by) )?(?:wh\w+|how)\b|(?:{AUXILIARIES})", re.I)
@@ -59,6 +60,8 @@ class BuiltinPolicy:
             conclusion = yield from retrying.answer(reader, self._question(asked))
         if conclusion and conclusion.answer:
             return conclusion
+        if "look" in self._tools.descriptions and (seen := (yield Call("look", asked))):
+            return Conclusion(seen[0].text, seen)
         return (yield from self._guess(asked)) if guess else Conclusion(None)
 
     def _by_hops(self, text: str, hops_left: int) -> Solving:
@@ -107,7 +110,9 @@ class BuiltinPolicy:
     def _tidied(self, question: str) -> str:
         """The reader learned from questions with capitals and a question mark, and does worse without them."""
         question = _POLITENESS.sub("", one_line(question))
-        question = _CONTRACTED.sub(lambda found: f"{found[1]} {_SPELLED_OUT[found[2].lower()] if not found[3] else 'has'}", question)
+        question = _CONTRACTED.sub(
+            lambda found: f"{found[1]} {_SPELLED_OUT[found[2].lower()] if not found[3] else 'has'}", question
+        )
         for person in self._roster.named_in(question, unmet=True):
             for word in self._roster.label(person).split() if question[1:].islower() else ():
                 question = re.sub(rf"\b{re.escape(word)}\b", lambda match: match[0].capitalize(), question, flags=re.I)

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import astuple
 from typing import Any
 
 from seenit.control.loop import Conclusion, Deliberation
-from seenit.control.tools import DESCRIPTIONS, Call, Tools
+from seenit.control.tools import Call, Tools
 from seenit.models.protocols import ChatModel, Reply
 from seenit.prompting import prompt
 from seenit.results import Hit
@@ -20,10 +20,6 @@ _PARAMETERS = {
     },
     "required": ["query"],
 }
-_TOOLS = [
-    {"type": "function", "function": {"name": name, "description": description, "parameters": _PARAMETERS}}
-    for name, description in DESCRIPTIONS.items()
-]
 _CITATION = re.compile(r",? ?\[(\d{1,18}(?:, ?\d{1,18})*)\]")
 _UNKNOWN = re.compile(r"\W*(unknown\W*)?", re.IGNORECASE)
 
@@ -31,6 +27,10 @@ _UNKNOWN = re.compile(r"\W*(unknown\W*)?", re.IGNORECASE)
 class ChatPolicy:
     def __init__(self, model: Callable[[], ChatModel], tools: Tools) -> None:
         self._model, self._tools = model, tools
+        self._offered = [
+            {"type": "function", "function": {"name": name, "description": description, "parameters": _PARAMETERS}}
+            for name, description in tools.descriptions.items()
+        ]
 
     def deliberate(self, question: str, *, guess: bool) -> Deliberation:
         found: dict[int, Hit] = {}
@@ -43,15 +43,16 @@ class ChatPolicy:
                 made.append(call)
                 found |= {hit.id: hit for hit in hits}
             # A spent budget, a repeated call or a malformed one takes the tools away, so the next reply is the answer.
-            tools = _TOOLS if hits is not None else []
+            tools = self._offered if hits is not None else []
             reply = self._model().chat(self._messages(question, found, made, guess), tools)
             if not (tools and reply.calls):
                 return self._conclusion(question, reply.text, found, guess)
-            call = _call(reply)
+            call = _call(reply, self._tools.descriptions)
 
     def _messages(self, question: str, found: dict[int, Hit], made: list[Call], guess: bool) -> list[dict[str, Any]]:
         records = (
             {"id": hit.id, "at": f"{hit.at:%a %Y-%m-%d %H:%M:%S}", "text": self._tools.view.passage(hit)}
+            | ({} if hit.current else {"outdated": True})
             for hit in sorted(found.values(), key=lambda hit: (hit.at, hit.id))
         )
         turn = prompt(
@@ -77,13 +78,11 @@ class ChatPolicy:
         return Conclusion(answer, [hits[odds.index(max(odds))]] if hits else [])
 
 
-def _call(reply: Reply) -> Call | None:
+def _call(reply: Reply, tools: Container[str]) -> Call | None:
     name, arguments = reply.calls[0]
     try:
         given = json.loads(arguments)
         query, person = given["query"], given.get("person")
     except (ValueError, TypeError, KeyError):
         return None
-    return (
-        Call(name, query, str(person) if person else None) if name in DESCRIPTIONS and isinstance(query, str) else None
-    )
+    return Call(name, query, str(person) if person else None) if name in tools and isinstance(query, str) else None

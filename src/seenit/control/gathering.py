@@ -3,11 +3,16 @@
 import re
 
 from seenit.control.loop import Conclusion
+from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Reader, Solving, context, evidence_of
 from seenit.control.tools import Call
+from seenit.meaning.grammar import is_in_the_past
+from seenit.meaning.substance import telling_words
+from seenit.prompting import prompt
 
-FACTS_WEIGHED, LEAST_BEARING = 16, 0.5
+# On four tasks, every allergy and dislike that mattered scored over this, and 3 of 40 other facts did.
+FACTS_A_SEARCH, LEAST_BEARING = 16, 0.9
 
 _HAPPENED = re.compile(
     r"(?:what (?:has )?(?:happened|went on)|what (?:did (?:we|they|people)|was) (?:talk(?:ed)? about|discuss(?:ed)?|do|said)"
@@ -34,9 +39,17 @@ def instruction(reader: Reader, question: Question) -> Solving:
     """A small model cannot be trusted to plan around an allergy, so this gives what a plan must respect."""
     if question.is_yes_or_no or question.asked.endswith("?") or question.word:
         return None
-    found = yield from reader.search(question.asked, "list_all")
-    facts = list(reader.relevance(question.text, [each for each in found if each.current and not each.asks]))[:FACTS_WEIGHED]
+    found: list[Passage] = []
+    for query in (prompt(__file__, "limits", task=question.text), question.asked):
+        told = yield from reader.search(query, "list_all")
+        found += [each for each in told if _still_holds(each)][:FACTS_A_SEARCH]
+    facts = list({each.text: each for each in found}.values())
     rows = [{"task": question.text, "text": each.text} for each in facts]
     chances = reader.judge.chances("bears_on", "relevant", "irrelevant", rows)
     bearing = reader.sound([each for each, chance in zip(facts, chances, strict=True) if chance >= LEAST_BEARING])
     return Conclusion(f"Bear in mind: {context(bearing)}", evidence_of(bearing)) if bearing else None
+
+
+def _still_holds(passage: Passage) -> bool:
+    own_words = passage.quoted is None and not passage.asks and telling_words(passage.said)
+    return bool(own_words) and passage.current and not passage.dates and not is_in_the_past(passage.text)

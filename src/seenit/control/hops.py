@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 
 from seenit.control.reading import Reader, context
 from seenit.control.tools import Call
-from seenit.meaning.grammar import FUNCTION_WORDS, content, is_past
+from seenit.meaning.grammar import FUNCTION_WORDS, content
 from seenit.results import Hit
 from seenit.words import colours_agree, terms
 
@@ -17,7 +17,9 @@ MOST_WORDS, LEAST_IMPLIED, LEAST_GRAMMATICAL = 14, 0.6, 0.3
 Identifying = Generator[Call, list[Hit] | None, tuple[str, list[Hit]] | None]
 """Comes to a name, and what shows it."""
 
-_QUALIFIED = re.compile(r"\b(?:the|that) (?:[\w-]+ ){1,2}?(?=(?:who|whose|that|with|from|in|of|wearing|holding) )|\bwhoever ", re.I)
+_QUALIFIED = re.compile(
+    r"\b(?:the|that) (?:[\w-]+ ){1,2}?(?=(?:who|whose|that|with|from|in|of|wearing|holding) )|\bwhoever ", re.I
+)
 _OWNED = re.compile(r"\b[A-Z]\w+['’]s(?= )|\b[Tt]he(?= )")
 _OWNER = re.compile(r"\bthe \w+['’]s(?= )")
 
@@ -26,14 +28,18 @@ def description(reader: Reader, question: str) -> str | None:
     """The innermost, since "the brother of the woman from Leeds" is found by way of her."""
     for start in reversed(list(_QUALIFIED.finditer(question))):
         head = start[0].strip()
-        if (head.lower() == "whoever" or _are_people(reader, [head])[0]) and (phrase := _whole(reader, question, start)):
+        if (head.lower() == "whoever" or _are_people(reader, [head])[0]) and (
+            phrase := _whole(reader, question, start)
+        ):
             if not reader.roster.named_in(phrase, unmet=True) or " of " not in phrase:
                 return phrase
     phrases = [
         question[owner.start() : owner.end() + words.end()]
         for owner in [*_OWNED.finditer(question), *_OWNER.finditer(question)]
         for count in (1, 2)
-        if (words := re.match(rf"(?: [a-z-]+){{{count}}}\b", question[owner.end() :])) and FUNCTION_WORDS.isdisjoint(terms(words[0])) and not re.search(r"(?:[^s]s|\bname)$", words[0])
+        if (words := re.match(rf"(?: [a-z-]+){{{count}}}\b", question[owner.end() :]))
+        and FUNCTION_WORDS.isdisjoint(terms(words[0]))
+        and not re.search(r"(?:[^s]s|\bname)$", words[0])
     ]
     people = [phrase for phrase, person in zip(phrases, _are_people(reader, phrases), strict=True) if person]
     owners = [phrase for phrase in people if re.search(rf"{re.escape(phrase)}['’]s", question)]
@@ -42,12 +48,17 @@ def description(reader: Reader, question: str) -> str | None:
 
 def needs_a_name(question: str, phrase: str) -> bool:
     """Nobody is spoken of as "the woman in the red jacket"."""
-    return bool(_QUALIFIED.match(phrase) or re.search("['’]s ", phrase) or re.search(rf"{re.escape(phrase)}['’]s", question))
+    return bool(
+        _QUALIFIED.match(phrase) or re.search("['’]s ", phrase) or re.search(rf"{re.escape(phrase)}['’]s", question)
+    )
 
 
 def is_answered_as_asked(question: str, phrase: str, evidence: Sequence[Hit]) -> bool:
     """The evidence uses the same words, or the phrase is a group, such as "the staff", that no name can stand for."""
-    group = re.search(rf"\b(?:do|are|were|have|in|at|on|for) {re.escape(phrase)}(?!['’])|^(?:(?:Which|What) \w+s|List|Name) ", question)
+    group = re.search(
+        rf"\b(?:do|are|were|have|in|at|on|for) {re.escape(phrase)}(?!['’])|^(?:(?:Which|What) \w+s|List|Name) ",
+        question,
+    )
     return bool(group) or content(phrase.split()[-1]) <= content(" ".join(hit.text for hit in evidence))
 
 
@@ -58,7 +69,11 @@ def seen_as(reader: Reader, phrase: str) -> Identifying:
         hit = passage.event
         if odds < LEAST_LIKENESS or hit.sense not in ("scene", "screen"):
             break
-        if hit.people and (hit.sense == "screen" or reader.tools.view.is_caption(hit)) and colours_agree(phrase, hit.text):
+        if (
+            hit.people
+            and (hit.sense == "screen" or reader.tools.view.is_caption(hit))
+            and colours_agree(phrase, hit.text)
+        ):
             return reader.roster.label(hit.people[0]), [hit]
     return None
 
@@ -79,11 +94,18 @@ def told_as(reader: Reader, phrase: str) -> Identifying:
 
 
 def _are_people(reader: Reader, phrases: list[str]) -> list[bool]:
-    return [chance > 0.5 for chance in reader.judge.chances("person", "person", "thing", [{"phrase": each} for each in phrases])]
+    return [
+        chance > 0.5
+        for chance in reader.judge.chances("person", "person", "thing", [{"phrase": each} for each in phrases])
+    ]
 
 
 def _whole(reader: Reader, question: str, start: re.Match[str]) -> str | None:
-    ends = [word.end() for word in re.finditer(r"[\w-]+(?:['’]t)?", question) if word.start() > start.end() and word[0].lower() not in FUNCTION_WORDS]
+    ends = [
+        word.end()
+        for word in re.finditer(r"[\w-]+(?:['’]t)?", question)
+        if word.start() > start.end() and word[0].lower() not in FUNCTION_WORDS
+    ]
     return _leaving_a_sentence(reader, question, [question[start.start() : end] for end in ends[:MOST_WORDS]])
 
 

@@ -21,7 +21,9 @@ PRIOR, PART_SHARE, SUPPORT_SHARE, BEHIND_SHARE, BEST_SHARE, LIKE_THE_BEST = 2.6,
 LEAST_PART, LEAST_BEST, SURE = -3.8, -1.0, 1.5
 
 _AUXILIARY = rf"(?:{AUXILIARIES})\b"
-_LIST = re.compile(r"(?:please )?(?:list|name|give me|tell me|show me)(?: a list of)?(?: all(?: of)?| every| each)? (.+?)\W*", re.I)
+_LIST = re.compile(
+    r"(?:please )?(?:list|name|give me|tell me|show me)(?: a list of)?(?: all(?: of)?| every| each)? (.+?)\W*", re.I
+)
 _MANY = re.compile(
     r"\b(?:every(?:thing|where|one|body)|all (?:the|of)|who all|what else|(?:what|who) (?:are|were|is on))\b"
     rf"|\b(?:which|what|how many)(?! of)(?: (?!{_AUXILIARY})\w+){{0,3}}? (?!{_AUXILIARY})(?:\w+[^s\W]s|people|children)\b(?! to| the| an? )",
@@ -31,7 +33,11 @@ _MANY = re.compile(
 
 def items(reader: Reader, question: Question) -> Solving:
     listed = _LIST.fullmatch(question.timeless)
-    if not (listed or (question.word and _MANY.search(question.text))) or question.is_yes_or_no or question.word in ("why", "when"):
+    if (
+        not (listed or (question.word and _MANY.search(question.text)))
+        or question.is_yes_or_no
+        or question.word in ("why", "when")
+    ):
         return None
     text = f"What {'is' if listed[1].startswith('every') else 'are'} {listed[1]}?" if listed else question.timeless
     if not (found := (yield from _every(reader, question, text))):
@@ -59,7 +65,9 @@ def one_or_more(reader: Reader, question: Question) -> Solving:
 
 def _every(reader: Reader, question: Question, text: str) -> Generator[Call, list[Hit] | None, list[Finding]]:
     """Each distinct answer that still holds, oldest first. Weighing goes on for as long as it keeps finding more."""
-    found = [each for each in (yield from reader.search(question.asked, "list_all")) if _may_count(reader, question, each)]
+    found = [
+        each for each in (yield from reader.search(question.asked, "list_all")) if _may_count(reader, question, each)
+    ]
     relevance = reader.relevance(text, found)
     ranks = {each: min(number, found.index(each) + 2) for number, each in enumerate(relevance)}
     ranked, top = sorted(found, key=ranks.__getitem__), max(relevance.values(), default=0)
@@ -93,7 +101,11 @@ def _may_count(reader: Reader, question: Question, passage: Passage) -> bool:
     denied = content(" ".join(terms(passage.text[denial.end() :])[:2])) if denial else set()
     in_time = (passage.current or ever) and (not period or passage.is_within(period))
     own_words = passage.quoted is None and telling_words(passage.said.rstrip("?"))
-    return bool(in_time and own_words) and not denied & content(text) and reader.concerns(text, [*passage.earlier(1), passage])
+    return (
+        bool(in_time and own_words)
+        and not denied & content(text)
+        and reader.concerns(text, [*passage.earlier(1), passage])
+    )
 
 
 def _odds(reader: Reader, question: str, behind: dict[Passage, float]) -> dict[Passage, float]:

@@ -7,6 +7,8 @@ from typing import Protocol
 from seenit.control.tools import Call, Tools
 from seenit.results import Answer, Hit, Step
 
+MOST_REFUSALS = 20
+
 
 @dataclass(frozen=True)
 class Conclusion:
@@ -40,8 +42,9 @@ def run(
             if on_step:
                 on_step(steps[-1])
             call = deliberation.send(steps[-1].hits)
-        deliberation.send(None)
-        conclusion = Conclusion(None)  # The policy asked again after being told that the budget is spent.
+        for _ in range(MOST_REFUSALS):  # It may still conclude from what it has.
+            deliberation.send(None)
+        conclusion = Conclusion(None)
     except StopIteration as stop:
         conclusion = stop.value
     if conclusion.answer is None:

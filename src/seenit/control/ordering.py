@@ -19,12 +19,22 @@ from seenit.words import terms
 LEAST_LIKENESS = -6.0
 DAY_SECONDS = 86_400
 
-_SEQUENCE = r"(?:then|after that|afterwards?|finally|lastly|last of all|at the end|later(?: on)?|next|first(?: of all)?)"
-_NEXT_CLAUSE = re.compile(rf",? (?:and |but )(?={_SEQUENCE}\b)|[,;] (?={_SEQUENCE}\b)| (?=after that|then\b)|, and |,? and (?=(\w+))|, (?=(\w+))", re.I)
+_SEQUENCE = (
+    r"(?:then|after that|afterwards?|finally|lastly|last of all|at the end|later(?: on)?|next|first(?: of all)?)"
+)
+_NEXT_CLAUSE = re.compile(
+    rf",? (?:and |but )(?={_SEQUENCE}\b)|[,;] (?={_SEQUENCE}\b)| (?=after that|then\b)|, and |,? and (?=(\w+))|, (?=(\w+))",
+    re.I,
+)
 _OPENS_CLAUSE = re.compile(rf"^(?:and )?{_SEQUENCE},? ", re.I)
-_WHICH_FIRST = re.compile(r"(?:which|what|who)\b.*?\b(first|earlier|sooner|later|last|more recently)\b[^,:]*[,:] (.+?),? or (.+?)\W*", re.I)
+_WHICH_FIRST = re.compile(
+    r"(?:which|what|who)\b.*?\b(first|earlier|sooner|later|last|more recently)\b[^,:]*[,:] (.+?),? or (.+?)\W*", re.I
+)
 _BEFORE_OR_AFTER = re.compile(r"(?:did|was|were) (.+?) (before or after|after or before|before|after) (.+?)\W*", re.I)
-_BETWEEN = re.compile(r"how (?:long|many days|much time)(?: \w+){0,3}? (?:between (.+?) and (.+?)|(?:after|before) (.+?) (?:did|was) (.+?))\W*", re.I)
+_BETWEEN = re.compile(
+    r"how (?:long|many days|much time)(?: \w+){0,3}? (?:between (.+?) and (.+?)|(?:after|before) (.+?) (?:did|was) (.+?))\W*",
+    re.I,
+)
 _DOES_ANYTHING = re.compile(r"\b(?:do|did|doing|done|happen(?:ed)?|things?|came|come)\W*$|\bthing\b", re.I)
 
 
@@ -53,7 +63,16 @@ def doings(passage: Passage) -> list[Doing]:
             clauses.append(passage.text[start : joint.start()])
             start = joint.end()
     clauses = [_OPENS_CLAUSE.sub("", each).rstrip(".!") for each in [*clauses, passage.text[start:]]]
-    told = clauses if len(clauses) == 1 and content(clauses[0]) - content(passage.speaker) else [each for each in clauses if content(each) - content(passage.speaker) and (any(map(is_past, terms(each))) or not (is_clause(each) or re.fullmatch(_SEQUENCE, each, re.I)))]
+    told = (
+        clauses
+        if len(clauses) == 1 and content(clauses[0]) - content(passage.speaker)
+        else [
+            each
+            for each in clauses
+            if content(each) - content(passage.speaker)
+            and (any(map(is_past, terms(each))) or not (is_clause(each) or re.fullmatch(_SEQUENCE, each, re.I)))
+        ]
+    )
     return [Doing(passage, number, capitalized(clause)) for number, clause in enumerate(told)]
 
 
@@ -75,9 +94,17 @@ def compare(reader: Reader, question: Question) -> Solving:
     one, other = events[0], events[1]
     evidence, in_order = evidence_of([one.passage, other.passage]), one.happened < other.happened
     if which:
-        return Conclusion(capitalized(which[2 if in_order == (which[1].lower() in ("first", "earlier", "sooner")) else 3]), evidence)
+        return Conclusion(
+            capitalized(which[2 if in_order == (which[1].lower() in ("first", "earlier", "sooner")) else 3]), evidence
+        )
     if either:
-        word = ("Before" if in_order else "After") if " or " in either[2] else "Yes" if in_order == (either[2] == "before") else "No"
+        word = (
+            ("Before" if in_order else "After")
+            if " or " in either[2]
+            else "Yes"
+            if in_order == (either[2] == "before")
+            else "No"
+        )
         first, then = (one, other) if in_order else (other, one)
         return Conclusion(f"{word}. First: {first.text}. Then: {then.text}.", evidence)
     days = abs(one.passage.day - other.passage.day).days
@@ -97,14 +124,31 @@ def step(reader: Reader, question: Question) -> Solving:
             return best.conclusion
     named = [reader.roster.label(person) for person in reader.roster.named_in(main)]
     event = _with_subject(reader, event, main)
-    near = yield from reader.search(event, "before" if way == "before" else "after", named[0] if len(named) == 1 else None)
+    near = yield from reader.search(
+        event, "before" if way == "before" else "after", named[0] if len(named) == 1 else None
+    )
     anchor = _likest(reader, event, [each for each in near if each.event is near[0].event])
-    if anchor and anchor.passage.event.sense == "speech" and is_in_the_past(anchor.passage.said) is None and len(anchor.passage.around) > 1 and not anchor.passage.dates and reader.findings(question.text, found, most=2):
+    if (
+        anchor
+        and anchor.passage.event.sense == "speech"
+        and is_in_the_past(anchor.passage.said) is None
+        and len(anchor.passage.around) > 1
+        and not anchor.passage.dates
+        and reader.findings(question.text, found, most=2)
+    ):
         return None
-    if not anchor or way not in ("before", "after") or re.search(r"\b(?:before|after) (?!that)", anchor.text, re.I) and _names_the_event(anchor, event):
+    if (
+        not anchor
+        or way not in ("before", "after")
+        or (re.search(r"\b(?:before|after) (?!that)", anchor.text, re.I) and _names_the_event(anchor, event))
+    ):
         return None  # Where one clause has both, the reader can tell.
     told = [each for passage in near for each in doings(passage) if _is_done_by(reader, main, passage)]
-    told = sorted((each for each in told if (each.happened < anchor.happened) == (way == "before") and each != anchor), key=lambda each: each.happened, reverse=way == "before")
+    told = sorted(
+        (each for each in told if (each.happened < anchor.happened) == (way == "before") and each != anchor),
+        key=lambda each: each.happened,
+        reverse=way == "before",
+    )
     return _first_that_answers(reader, main, told, one_story=bool(told) and told[0].passage is anchor.passage)
 
 
@@ -117,14 +161,27 @@ def extreme(reader: Reader, question: Question) -> Solving:
     found = yield from reader.search(question.asked, "list_all", named[0] if len(named) == 1 and period else None)
     found = [each for each in found if _is_done_by(reader, main, each) and (not period or each.is_within(period))]
     near = [each for best in found[:1] for each in best.later(3) if _is_done_by(reader, main, each) and not period]
-    story = [each for each in dict.fromkeys([*found[:20], *near]) if re.search(rf"\b{_SEQUENCE}\b(?! (?:day|time|night|week))", each.said, re.I)]
+    story = [
+        each
+        for each in dict.fromkeys([*found[:20], *near])
+        if re.search(rf"\b{_SEQUENCE}\b(?! (?:day|time|night|week))", each.said, re.I)
+    ]
     if story:
         odds = reader.tools.relevance(question.text, [context([*each.earlier(2), each]) for each in story])
         best = story[odds.index(max(odds))]
-        found = [each for each in best.around if each.event.speaker == best.event.speaker and (each is best or each in story or _OPENS_CLAUSE.match(each.said))]
+        found = [
+            each
+            for each in best.around
+            if each.event.speaker == best.event.speaker
+            and (each is best or each in story or _OPENS_CLAUSE.match(each.said))
+        ]
     elif not (period and _DOES_ANYTHING.search(main)):
         return None
-    told = sorted((each for passage in found for each in doings(passage)), key=lambda each: each.happened, reverse=bool(question.extreme))
+    told = sorted(
+        (each for passage in found for each in doings(passage)),
+        key=lambda each: each.happened,
+        reverse=bool(question.extreme),
+    )
     return _first_that_answers(reader, main, told, one_story=True)
 
 
@@ -134,31 +191,51 @@ def _first_that_answers(reader: Reader, main: str, told: Sequence[Doing], *, one
     answers = reader.read(main, [f"{each.text}." for each in told[:6]])
     if not answers[0] and one_story:
         return told[0].conclusion
-    return next((Conclusion(answer, each.passage.evidence) for each, answer in zip(told, answers, strict=False) if answer), None)
+    return next(
+        (Conclusion(answer, each.passage.evidence) for each, answer in zip(told, answers, strict=False) if answer), None
+    )
 
 
 def _is_done_by(reader: Reader, question: str, passage: Passage) -> bool:
     named = reader.roster.named_in(question)
-    done = (is_in_the_past(passage.text) and telling_words(passage.said)) or passage.event.sense in ("scene", "note") or (passage.fact and is_in_the_past(passage.text) is None)
+    done = (
+        (is_in_the_past(passage.text) and telling_words(passage.said))
+        or passage.event.sense in ("scene", "note")
+        or (passage.fact and is_in_the_past(passage.text) is None)
+    )
     return bool(done) and not passage.asks and (not named or bool(named & reader.roster.named_in(passage.text)))
 
 
 def _likest(reader: Reader, event: str, found: Sequence[Passage]) -> Doing | None:
     told = [each for passage in reader.sound([each for each in found if not each.asks]) for each in doings(passage)]
     odds = dict(zip(told, reader.tools.relevance(event, [each.text for each in told]), strict=True))
-    best = max(told, key=lambda each: odds[each] + 2 * len(content(event) & content(each.text)) - PLANNED * (not is_in_the_past(each.text)), default=None)
+    best = max(
+        told,
+        key=lambda each: (
+            odds[each] + 2 * len(content(event) & content(each.text)) - PLANNED * (not is_in_the_past(each.text))
+        ),
+        default=None,
+    )
     return best if best and odds[best] >= LEAST_LIKENESS else None
 
 
 def _names_the_event(anchor: Doing, event: str) -> bool:
     """In "Nora swam before her shift", either half may be what the question goes by."""
-    return len(doings(anchor.passage)) == 1 or not content(event) & content(re.split(r"(?i)\b(?:before|after) ", anchor.text)[-1])
+    return len(doings(anchor.passage)) == 1 or not content(event) & content(
+        re.split(r"(?i)\b(?:before|after) ", anchor.text)[-1]
+    )
 
 
 def _with_subject(reader: Reader, event: str, question: str) -> str:
     """ "He called" is "Ben called", where the question has named Ben."""
-    names = sorted((reader.roster.label(person) for person in reader.roster.named_in(question, unmet=True)), key=question.find)
+    names = sorted(
+        (reader.roster.label(person) for person in reader.roster.named_in(question, unmet=True)), key=question.find
+    )
     if not names or reader.roster.named_in(event):
         return event
-    event = re.sub(r"^(?:his|her|their) ", lambda _: f"{names[0]}'s ", re.sub(r"^(?:he|she|they) ", lambda _: f"{names[0]} ", event))
+    event = re.sub(
+        r"^(?:his|her|their) ",
+        lambda _: f"{names[0]}'s ",
+        re.sub(r"^(?:he|she|they) ", lambda _: f"{names[0]} ", event),
+    )
     return f"{names[0]} {event}" if re.match(r"\w+ing\b", event) else event

@@ -161,7 +161,9 @@ class Script:
             for fact, hit in zip(stored, self.view.hits(stored), strict=True)
         }
         for event in unread.values():
-            parts = grammar.sentences(event.text)[:MOST_SENTENCES] if event.sense in ("speech", "note") else [event.text]
+            parts = (
+                grammar.sentences(event.text)[:MOST_SENTENCES] if event.sense in ("speech", "note") else [event.text]
+            )
             self._of_event[event.id] = [
                 Passage(self, event, number, said[:MOST_CHARACTERS], facts.get((event.id, number)))
                 for number, said in enumerate(parts)

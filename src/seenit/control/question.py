@@ -15,9 +15,16 @@ _EARLIER = re.compile(
     r"|before(?: that| then| now)?(?=\W*$)|(?:original|previous|former|old(?<!how old))(?= \w))|(?<= )used? to ",
     re.I,
 )
-_NOW = re.compile(r",? (?:right now|now(?:adays)?|currently|current|these days|at the moment|at present|still|any ?more)\b", re.I)
-_EXTREME = re.compile(r",? (?:(?:for )?the )?(?:very )?(first|last|most recently|earliest|latest)(?: time)?\b(?! name)", re.I)
-_RELATIVE_TO = re.compile(r"(?<!look)(?<!looks)(?<!looked)(?<!looking)(?<!named),? (?:(?:right|just|straight|immediately|directly|first|next) )?(before|after|during|while) (.+?)\W*$", re.I)
+_NOW = re.compile(
+    r",? (?:right now|now(?:adays)?|currently|current|these days|at the moment|at present|still|any ?more)\b", re.I
+)
+_EXTREME = re.compile(
+    r",? (?:(?:for )?the )?(?:very )?(first|last|most recently|earliest|latest)(?: time)?\b(?! name)", re.I
+)
+_RELATIVE_TO = re.compile(
+    r"(?<!look)(?<!looks)(?<!looked)(?<!looking)(?<!named),? (?:(?:right|just|straight|immediately|directly|first|next) )?(before|after|during|while) (.+?)\W*$",
+    re.I,
+)
 _FRONTED = re.compile(r"((?:before|after|during|on|in|at) [^,]+), (.+?)\W*", re.I)
 _ONE = re.compile(
     rf"(?:where|when|how)\b|(?:what|who) (?:is|was) (?!\w+ing|on |in |.* (?:to|of|with|for|about)\?)"
@@ -66,7 +73,7 @@ class Question:
     @property
     def wants_one(self) -> bool:
         """Unlike "What does Nora like?", whose answers may all be true at once."""
-        return bool(_NOW.search(self.text)) and self.word != "what" or bool(_ONE.match(self.text))
+        return (bool(_NOW.search(self.text)) and self.word != "what") or bool(_ONE.match(self.text))
 
     @property
     def extreme(self) -> int | None:

@@ -27,7 +27,9 @@ def answer(reader: Reader, question: Question) -> Solving:
     found = yield from reader.search(question.asked, person=reader.roster.label(*speakers))
     period = question.within
     said = [each.event for each in found if each.event.sense == "speech" and each.event.speaker in speakers]
-    said = list({hit.id: hit for hit in said if not period or period.after <= hit.at.timestamp() < period.before}.values())
+    said = list(
+        {hit.id: hit for hit in said if not period or period.after <= hit.at.timestamp() < period.before}.values()
+    )
     chosen = sorted(said[:QUOTES_WITHOUT_A_TOPIC], key=lambda hit: hit.at)
     if words[2] and said:
         odds = reader.tools.relevance(words[2], [reader.tools.view.passage(hit) for hit in said])

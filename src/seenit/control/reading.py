@@ -9,11 +9,11 @@ from functools import cached_property
 from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.tools import Call, Tools
-from seenit.meaning.grammar import CONDITIONAL, content, quotation
+from seenit.meaning.grammar import CONDITIONAL, content
 from seenit.meaning.judge import Judge, log_odds
 from seenit.meaning.substance import wordlist
 from seenit.models.protocols import LanguageModel
-from seenit.prompting import one_line, prompt
+from seenit.prompting import one_line
 from seenit.results import Hit
 from seenit.words import terms
 
@@ -71,10 +71,8 @@ class Reader:
     def search(self, query: str, tool: str = "search_node", person: str | None = None) -> Searching:
         """A call that was made before costs no round. Once the rounds are spent, nothing is found."""
         if (call := Call(tool, query, person)) not in self._found:
-            spent = None in self._found.values()
-            hits = None if spent else (yield call)
-            self._found[call] = None if hits is None else self.tools.script.passages(hits)  # type: ignore[assignment]
-        return self._found[call] or []
+            self._found[call] = self.tools.script.passages((yield call) or [])
+        return self._found[call]
 
     def relevance(self, query: str, passages: Sequence[Passage]) -> dict[Passage, float]:
         """The most relevant first. The search's own order breaks near ties."""
@@ -94,7 +92,9 @@ class Reader:
                 windows[anchor] = [*anchor.earlier(SENTENCES_BEFORE), anchor, *anchor.later(SENTENCES_AFTER)]
         return self.findings_in(question, windows, least=least)
 
-    def findings_in(self, question: str, windows: Mapping[Passage, Sequence[Passage]], *, least: float = LEAST_MERIT) -> list[Finding]:
+    def findings_in(
+        self, question: str, windows: Mapping[Passage, Sequence[Passage]], *, least: float = LEAST_MERIT
+    ) -> list[Finding]:
         """With no least merit, the reader is made to guess."""
         top = max(self.tools.relevance(question, list(windows)), default=0)
         answers = self.read(question, [context(window) for window in windows.values()], guess=least == -math.inf)
@@ -105,14 +105,19 @@ class Reader:
                 found.setdefault(source, Finding(self._as_written(answer, source), source, anchor, odds))
         sound = [found[source] for source in self.sound(list(found))]
         supports = self.answering(question, [context(sorted({each.source, each.anchor}, key=_order)) for each in sound])
-        checked = [replace(each, support=chance, behind=max(0, top - each.relevance)) for each, chance in zip(sound, supports, strict=True)]
+        checked = [
+            replace(each, support=chance, behind=max(0, top - each.relevance))
+            for each, chance in zip(sound, supports, strict=True)
+        ]
         return sorted((each for each in checked if each.merit >= least), key=lambda each: -each.merit)
 
     def answering(self, question: str, texts: Sequence[str]) -> list[float]:
         return self.judge.chances("answers", "yes", "no", [{"text": text, "question": question} for text in texts])
 
     def read(self, question: str, contexts: Sequence[str], *, guess: bool = False) -> list[str | None]:
-        replies = self.judge.write("guess" if guess else "read", [{"context": each, "question": question} for each in contexts])
+        replies = self.judge.write(
+            "guess" if guess else "read", [{"context": each, "question": question} for each in contexts]
+        )
         return [None if reply.lower().startswith("unanswerable") else one_line(reply) or None for reply in replies]
 
     def sound(self, passages: Sequence[Passage]) -> list[Passage]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from seenit.control.passages import Passage, Script
 from seenit.errors import UsageError
 from seenit.meaning.grammar import is_in_the_past
+from seenit.models.protocols import Viewer
 from seenit.recall import profiles
 from seenit.recall.chapters import summarize
 from seenit.recall.search import Searcher
@@ -18,9 +19,10 @@ NODES_A_SEARCH, CLIPS_A_SEARCH = 12, 2
 MENTIONS_A_LIST, FACTS_A_PROFILE = 40, 30
 # What a plan loses, in the reranker's log-odds, to a report that the thing was done.
 PLANNED = 5.0
+SCENES_SOUGHT, FRAMES_LOOKED_AT = 100, 2
 EVENTS_A_STEP, CAUSES_FOLLOWED = 12, 3
 
-DESCRIPTIONS = {
+_DESCRIPTIONS = {
     "search_node": "Find the events and facts that best match a query. A date in the query steers it.",
     "search_clip": "Find the clips that best match a query, with all that was said, seen and shown in them.",
     "list_all": "Find many mentions of something, repeats included, for a complete list or a count.",
@@ -31,6 +33,7 @@ DESCRIPTIONS = {
     "profile": "Find the facts about a person, and their stated relations. The query is their name.",
     "last_seen": "Find where and when a person or an object was last in view. The query is just its name.",
     "in_place": "Find the latest events in a place. The query names it, such as 'kitchen', or is 'here'.",
+    "look": "Look again at the stored frames that best match a question, for a detail that their text leaves out.",
 }
 
 
@@ -43,8 +46,9 @@ class Call:
 
 
 class Tools:
-    def __init__(self, searcher: Searcher, view: View) -> None:
-        self.searcher, self.view, self.script = searcher, view, Script(view)
+    def __init__(self, searcher: Searcher, view: View, viewer: Callable[[], Viewer] | None = None) -> None:
+        self.searcher, self.view, self.script, self._viewer = searcher, view, Script(view), viewer
+        self.descriptions = {name: text for name, text in _DESCRIPTIONS.items() if viewer or name != "look"}
         self._odds: dict[tuple[str, str], float] = {}
 
     def run(self, call: Call) -> list[Hit]:
@@ -63,6 +67,7 @@ class Tools:
                 "profile": lambda: self._profile(query),
                 "last_seen": lambda: Surroundings(searcher, view).last_seen(query),
                 "in_place": lambda: Surroundings(searcher, view).in_place(query),
+                "look": lambda: self._look(query, people),
             }
             return tools[call.tool]()
         except UsageError:
@@ -82,7 +87,9 @@ class Tools:
         store, fact = self.view.store, passage.fact.id
         edges = store.facts.edges([fact], ["causes"], self.view.scope.before or math.inf)
         ends = [edge.from_id if causes else edge.to_id for edge in edges if (edge.to_id == fact) == causes]
-        return self.script.passages(self.view.hits([each for end in ends for each in store.memories.get([end], self.script.scope)]))
+        return self.script.passages(
+            self.view.hits([each for end in ends for each in store.memories.get([end], self.script.scope)])
+        )
 
     def _located(self, query: str, people: set[int] | None) -> list[Passage]:
         found = self.script.passages(self.searcher.search_node(self.view, query, NODES_A_SEARCH, people=people))
@@ -101,7 +108,10 @@ class Tools:
     def _causes(self, query: str) -> list[Hit]:
         found = self.script.passages(self.run(Call("search_node", query)))
         linked = [
-            other for each in found[:CAUSES_FOLLOWED] for way in (True, False) for other in self.linked(each, causes=way)
+            other
+            for each in found[:CAUSES_FOLLOWED]
+            for way in (True, False)
+            for other in self.linked(each, causes=way)
         ]
         return list({(each.fact or each.event).id: each.fact or each.event for each in [*found, *linked]}.values())
 
@@ -109,6 +119,19 @@ class Tools:
         period = self.searcher.period(self.view, query)
         summary = summarize(self.view.during(period.after, period.before) if period else self.view)
         return [hit for chapter in summary.chapters for hit in chapter.highlights]
+
+    def _look(self, question: str, people: set[int] | None) -> list[Hit]:
+        """The scene, with what the vision model now sees in it as its text."""
+        shown = [
+            hit
+            for hit in self.searcher.every_mention(self.view, question, SCENES_SOUGHT, people=people)
+            if hit.sense == "scene"
+        ]
+        for hit in shown[:FRAMES_LOOKED_AT]:
+            frame = self.view.store.memories.frame(hit.id)
+            if self._viewer and frame and (seen := self._viewer().look(frame, question)):
+                return [self.view.seen_anew(hit, seen)]
+        return []
 
     def _profile(self, name: str) -> list[Hit]:
         profile = profiles.profile(self.view, self.view.roster.resolve_one(name))

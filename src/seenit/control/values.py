@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.question import Question, in_the_present
-from seenit.control.reading import Finding, Reader, Solving, context, evidence_of
+from seenit.control.reading import Finding, Reader, context
 from seenit.meaning.grammar import NEGATION, content
 
 # Findings this close to the best in the reranker's log-odds are about the same thing.
@@ -67,14 +66,27 @@ def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[
     if only_one and not (best.source.fact and reader.tools.view.claims[best.source.fact.id].weight > 1):
         sure = [each for each in findings if each.support >= SURE and each.merit >= SURE_MERIT and each.source.current]
         sure.sort(key=lambda each: each.source.order)
-        best = next((each for each in reversed(sure) if each.source.order > best.source.order and not agree(each, best) and each.source not in best.source.around), best)
+        best = next(
+            (
+                each
+                for each in reversed(sure)
+                if each.source.order > best.source.order
+                and not agree(each, best)
+                and each.source not in best.source.around
+            ),
+            best,
+        )
     replacing = reader.tools.script.successors(best.source) or _replacing(reader, best, findings, found)
     if not replacing:
         return best
     last = max(replacing, key=lambda passage: passage.order)
     window = [*last.earlier(1), last, *last.later(1)]
     told = [each for each in findings if each.source in replacing or each.source in window]
-    if told := told or [each for each in findings if each.source.order > best.source.order and each.source.current and each.support >= FIRM]:
+    if told := told or [
+        each
+        for each in findings
+        if each.source.order > best.source.order and each.source.current and each.support >= FIRM
+    ]:
         return max(told, key=lambda finding: finding.source.order)
     now = f"{text.rstrip('?')} now?"
     for value in reader.read(now, [f"{best.source.text} Later, {context(window)}", context(window)], guess=True):
@@ -91,11 +103,17 @@ def _replacing(reader: Reader, best: Finding, findings: list[Finding], found: Se
     echoes = [each for each in found if value & content(each.text) and each not in best.source.around]
     later = [each for each in dict.fromkeys([*rivals, *echoes]) if each.order > best.source.order and not each.asks]
     later = [] if NEGATION.search(best.source.said) else reader.sound(later)[:LATER_ONES_CHECKED]
-    kinds = reader.judge.conflicts([(best.source.text, each.text) for each in later], [each in rivals for each in later])
+    kinds = reader.judge.conflicts(
+        [(best.source.text, each.text) for each in later], [each in rivals for each in later]
+    )
     return [each for each, kind in zip(later, kinds, strict=True) if kind == "supersedes" or (kind and each in rivals)]
 
 
 def was_replaced(reader: Reader, findings: Sequence[Finding]) -> bool:
     """Whether they are one thing that has changed, in text that has no facts to say so."""
-    pairs = [(one.source.text, other.source.text) for one, other in pairwise(findings) if not (one.source.fact and other.source.fact)]
+    pairs = [
+        (one.source.text, other.source.text)
+        for one, other in pairwise(findings)
+        if not (one.source.fact and other.source.fact)
+    ]
     return any(reader.judge.conflicts(pairs, [False] * len(pairs)))

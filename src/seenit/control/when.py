@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date
 
 from seenit.control import values, yes_no
 from seenit.control.loop import Conclusion
@@ -15,8 +15,13 @@ from seenit.wording import counted, listing
 OCCASIONS_TRIED = 12
 
 _REST = r" ((?:did|has|have|was|were|does|do|is|are|will) .+)"
-_WHEN = re.compile(rf"(?:when|(?:on |in )?(?:what|which) (?:day|date|month|year|night|evening|morning)(s)?(?: of the week)?){_REST}", re.I)
-_HOW_MANY_TIMES = re.compile(rf"(?:(?:on )?how many (?:times|days|occasions|mornings|evenings|nights)|(how often)){_REST}", re.I)
+_WHEN = re.compile(
+    rf"(?:when|(?:on |in )?(?:what|which) (?:day|date|month|year|night|evening|morning)(s)?(?: of the week)?){_REST}",
+    re.I,
+)
+_HOW_MANY_TIMES = re.compile(
+    rf"(?:(?:on )?how many (?:times|days|occasions|mornings|evenings|nights)|(how often)){_REST}", re.I
+)
 _STATED_COUNT = re.compile(r"\b(?:twice|\w+ times)\b")
 
 
@@ -24,7 +29,11 @@ def count(reader: Reader, question: Question) -> Solving:
     if not (asked := _HOW_MANY_TIMES.fullmatch(question.timeless)):
         return None
     found = yield from reader.search(asked[2], "list_all")
-    stated = reader.findings(question.timeless, found, most=2) if asked[1] or any(_STATED_COUNT.search(each.said) for each in found[:4]) else []
+    stated = (
+        reader.findings(question.timeless, found, most=2)
+        if asked[1] or any(_STATED_COUNT.search(each.said) for each in found[:4])
+        else []
+    )
     if stated and (asked[1] or _STATED_COUNT.search(stated[0].source.said)):
         return (values.choose(reader, question, found) or stated[0]).conclusion
     if not (times := occasions(reader, question, asked[2], found)):
@@ -57,7 +66,9 @@ def occasions(reader: Reader, question: Question, happened: str, found: Sequence
     times = [each for each, happened in decided.items() if happened]
     dated = [each for each in times if each.dates]
     days: dict[date, Passage] = {}
-    for each in sorted([each for each in times if each.dates or is_in_the_past(each.said) or not dated], key=lambda each: each.happened):
+    for each in sorted(
+        [each for each in times if each.dates or is_in_the_past(each.said) or not dated], key=lambda each: each.happened
+    ):
         days.setdefault(each.day, each)
     return list(days.values())
 

@@ -4,11 +4,11 @@ import re
 
 from seenit.control import values
 from seenit.control.loop import Conclusion
+from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Finding, Reader, Solving, context, evidence_of
 from seenit.meaning.grammar import content
 from seenit.meaning.substance import telling_words
-from seenit.control.passages import Passage
 
 # The reranker's log-odds from which a fact is the one that is asked about.
 LEAST_LIKENESS = -3.0
@@ -16,8 +16,14 @@ LEAST_MERIT = -3.0  # The check of support often misses a cause that is told apa
 SURE, LEAST_LINK, LEAST_UNREAD_LINK = 0.7, 0.25, 0.5
 
 _CLAUSE_BREAK = re.compile(r"[,;]| (?=(?:because|since|so|as|and|when|after|by|from|due to|thanks to)\b)")
-_CAUSE = re.compile(r"why\b|how come\b|what (?:is|are|was|were) \w+ \w+ing for\?|(how did (?!.* (?:to|from) ))|what (?:caused|made|led to|(?:was|is) the (?:reason|cause))\b", re.I)
-_EFFECT = re.compile(r"what\b.*?\b(?:(?:c[ao]me|results?|effects?|consequences?|outcome|because) of|resulted from) (.+?)\W*|what did (.+?) (?:lead to|cause|result in)\W*", re.I)
+_CAUSE = re.compile(
+    r"why\b|how come\b|what (?:is|are|was|were) \w+ \w+ing for\?|(how did (?!.* (?:to|from) ))|what (?:caused|made|led to|(?:was|is) the (?:reason|cause))\b",
+    re.I,
+)
+_EFFECT = re.compile(
+    r"what\b.*?\b(?:(?:c[ao]me|results?|effects?|consequences?|outcome|because) of|resulted from) (.+?)\W*|what did (.+?) (?:lead to|cause|result in)\W*",
+    re.I,
+)
 
 
 def answer(reader: Reader, question: Question) -> Solving:
@@ -38,8 +44,15 @@ def answer(reader: Reader, question: Question) -> Solving:
     if cause and cause[1] and (findings or not re.search(r" get | happen", question.text)):
         return None  # "How" may ask for a manner.
     for passage, odds in list(reader.relevance(topic, found).items())[:2]:
-        if odds >= LEAST_LIKENESS and content(topic) & content(passage.text) - content(passage.speaker) and reader.concerns(topic, [passage]) and not passage.asks:
-            if linked := reader.tools.linked(passage, causes=not effect) or _likeliest(reader, passage, backwards=bool(effect)):
+        if (
+            odds >= LEAST_LIKENESS
+            and content(topic) & content(passage.text) - content(passage.speaker)
+            and reader.concerns(topic, [passage])
+            and not passage.asks
+        ):
+            if linked := reader.tools.linked(passage, causes=not effect) or _likeliest(
+                reader, passage, backwards=bool(effect)
+            ):
                 return Conclusion(linked[0].text, evidence_of([linked[0], passage]))
     return Conclusion(None)
 
@@ -55,7 +68,12 @@ def _explains(reader: Reader, finding: Finding, question: str, *, backwards: boo
         pair = (finding.source.text, finding.anchor.text)
         return finding.support >= SURE or reader.judge.causes([pair[::-1] if backwards else pair], LEAST_LINK)[0] > 0
     event = max(_CLAUSE_BREAK.split(finding.source.text), key=lambda clause: len(asked & content(clause)))
-    return backwards or len(asked & content(event)) <= len(asked) / 3 or not answer <= content(event) or event.casefold().startswith(finding.answer.casefold())
+    return (
+        backwards
+        or len(asked & content(event)) <= len(asked) / 3
+        or not answer <= content(event)
+        or event.casefold().startswith(finding.answer.casefold())
+    )
 
 
 def _likeliest(reader: Reader, passage: Passage, *, backwards: bool) -> list[Passage]:

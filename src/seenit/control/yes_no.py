@@ -7,7 +7,7 @@ from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Reader, Solving, context
-from seenit.meaning.grammar import content, quotation
+from seenit.meaning.grammar import content
 from seenit.words import terms
 
 # On 40 cases, these two let through all 30 that the passage decides, and 1 of the 10 that it does not.
@@ -33,7 +33,9 @@ def answer(reader: Reader, question: Question, *, guess: bool = False) -> Solvin
         proof = next((each for each in decided if decided[each] and not decided[proof] and not each.current), proof)
     else:
         odds = reader.relevance(question.timeless, list(decided))
-        proof = max([proof, *(each for each in others if odds[each] >= odds[proof] - AS_RELEVANT)], key=lambda each: each.order)
+        proof = max(
+            [proof, *(each for each in others if odds[each] >= odds[proof] - AS_RELEVANT)], key=lambda each: each.order
+        )
         if later := verdicts(reader, question.timeless, reader.tools.script.successors(proof), guess=True):
             proof, decided = max(later, key=lambda each: each.order), later
     return Conclusion(f"{'Yes' if decided[proof] else 'No'}. {_reason(reader, proof)}", proof.evidence)
@@ -54,14 +56,23 @@ def verdicts(
     odds = dict(zip(found, reader.tools.relevance(question, [_read_with(each) for each in found]), strict=True))
     tried = reader.sound(sorted(odds, key=lambda each: -odds[each])[:most])
     rows = {each: {"context": _read_with(each), "question": question} for each in tried}
-    said = {each: chance > 0.5 for each, chance in zip(rows, reader.judge.chances("yes_no", "Yes", "No", list(rows.values())), strict=True)}
+    said = {
+        each: chance > 0.5
+        for each, chance in zip(rows, reader.judge.chances("yes_no", "Yes", "No", list(rows.values())), strict=True)
+    }
     if guess:
         return said
     details = content(" ".join(_NAME_OR_NUMBER.findall(topic)))
     doubts = {}
     for word, verdict in (("Yes", True), ("No", False)):
-        saying = [each for each in said if said[each] == verdict and not (verdict and details - content(rows[each]["context"]))]
-        doubts |= dict(zip(saying, reader.judge.chances("decidable", "It", word, [rows[each] for each in saying]), strict=True))
+        saying = [
+            each
+            for each in said
+            if said[each] == verdict and not (verdict and details - content(rows[each]["context"]))
+        ]
+        doubts |= dict(
+            zip(saying, reader.judge.chances("decidable", "It", word, [rows[each] for each in saying]), strict=True)
+        )
     return {each: said[each] for each in said if doubts.get(each, 1) <= MOST_DOUBT}
 
 

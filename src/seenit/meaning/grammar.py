@@ -24,7 +24,7 @@ _BASE_OF_PAST = dict(pair.split(":") for pair in _IRREGULAR.split())
 _PARTICIPLES = "been:be broken:break chosen:choose done:do driven:drive eaten:eat fallen:fall flown:fly given:give \
     gone:go grown:grow hidden:hide seen:see spoken:speak stolen:steal swum:swim taken:take written:write"
 _BASES = _BASE_OF_PAST | dict(pair.split(":") for pair in _PARTICIPLES.split())
-_FUNCTION = f"""{AUXILIARIES.replace('|', ' ')} a an the this that these those s t d m re ve ll i me my mine we us our
+_FUNCTION = f"""{AUXILIARIES.replace("|", " ")} a an the this that these those s t d m re ve ll i me my mine we us our
     you your he him his she her it its they them their there here and or but so if then than as of to in on at for
     with by from about into over up out off not no don doesn didn isn aren wasn hasn haven won cannot be been being
     who whom whose what which where when why how all any some very too also just now"""
@@ -45,7 +45,9 @@ _SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<!\bMrs)[.!?…]
 _ADVERB = r"(?:\w{3,}(?<!p)(?<!re)ly|never|always|just|also|still|often|only|sometimes|already|now|even|once|first|too)"
 _I_AND_VERB = re.compile(rf"\bI\b(?:['’](m|ve|ll|d)\b| ((?:{_ADVERB} )*)([a-z]+(?:['’]t)?)\b)?")
 # In "Tom and I live here" and "Can I help?", the verb stays as it is.
-_JOINED_SUBJECT = re.compile(rf"(?:^|, )(?:(?:My \w+(?: [A-Z]\w+)?|[A-Z]\w+) and|(?i:(?:wh\w+ |how )?(?:{AUXILIARIES}))) $")
+_JOINED_SUBJECT = re.compile(
+    rf"(?:^|, )(?:(?:My \w+(?: [A-Z]\w+)?|[A-Z]\w+) and|(?i:(?:wh\w+ |how )?(?:{AUXILIARIES}))) $"
+)
 _SPELLED_OUT = {"m": " is", "ve": " has", "ll": " will", "d": " would", "re": " are"}
 _THIRD_PERSON = {"am": "is", "have": "has", "haven't": "hasn't", "don't": "doesn't", "gotta": "has to"}
 _OTHER_PRONOUNS = {"me": "{}", "myself": "themself", "my": "{}'s", "mine": "{}'s", "our": "{}'s", "ours": "{}'s"}
@@ -166,7 +168,7 @@ def _can_open(rest: str, opener: str) -> bool:
 def _agreeing(verb: str) -> str:
     if verb in _THIRD_PERSON:
         return _THIRD_PERSON[verb]
-    if is_past(verb) or verb.endswith("'t") or (verb in FUNCTION_WORDS and verb != "do") :
+    if is_past(verb) or verb.endswith("'t") or (verb in FUNCTION_WORDS and verb != "do"):
         return verb
     if re.search(r"[^aeiou]y$", verb):
         return f"{verb[:-1]}ies"

@@ -54,7 +54,9 @@ class Judge:
         return {text for text, chance in chances.items() if chance < LEAST_AFFIRMED}
 
     def changes(self, texts: Iterable[str]) -> set[str]:
-        return {text for text, chance in self._of_each("change", "change", "state", texts).items() if chance >= LEAST_CHANGE}
+        return {
+            text for text, chance in self._of_each("change", "change", "state", texts).items() if chance >= LEAST_CHANGE
+        }
 
     def implies(self, pairs: Pairs, least: float = LEAST_IMPLIED) -> list[bool]:
         chances = self.chances("implies", "yes", "no", [{"premise": one, "claim": other} for one, other in pairs])
@@ -81,7 +83,9 @@ class Judge:
         odds = {pair: odds[pair] + ALSO_SHARE * log_odds(chance) for pair, chance in zip(odds, ruled_out, strict=True)}
         odds = {pair: each for pair, each in odds.items() if each >= min(LEAST_CONFLICT.values())}
         changes = self.changes(new for _, new in odds)
-        kinds: dict[tuple[str, str], Conflict] = {pair: "supersedes" if pair[1] in changes else "contradicts" for pair in odds}
+        kinds: dict[tuple[str, str], Conflict] = {
+            pair: "supersedes" if pair[1] in changes else "contradicts" for pair in odds
+        }
         return [kinds[pair] if pair in odds and odds[pair] >= LEAST_CONFLICT[kinds[pair]] else None for pair in pairs]
 
     def causes(self, pairs: Pairs, least: float = LEAST_CAUSE) -> list[float]:
@@ -89,7 +93,9 @@ class Judge:
         rows = [{"cause": cause, "effect": effect.rstrip(".!?")} for cause, effect in pairs]
         plausible = dict(enumerate(self.chances("because", "plausible", "implausible", rows)))
         kept = [number for number, chance in plausible.items() if chance >= least - MOST_LIKELIER]
-        likely = dict(zip(kept, self.chances("likely_cause", "yes", "no", [rows[number] for number in kept]), strict=True))
+        likely = dict(
+            zip(kept, self.chances("likely_cause", "yes", "no", [rows[number] for number in kept]), strict=True)
+        )
         means = [(chance + likely.get(number, 0)) / 2 for number, chance in plausible.items()]
         return [mean if mean >= least else 0 for mean in means]
 
@@ -106,7 +112,9 @@ class Judge:
     def chances(self, name: str, first: str, second: str, rows: Sequence[Mapping[str, str]]) -> list[float]:
         prompts = _prompts(name, rows)
         if new := [each for each in dict.fromkeys(prompts) if (each, first, second) not in self._chances]:
-            self._chances |= zip([(each, first, second) for each in new], self.model.prefers(new, first, second), strict=True)
+            self._chances |= zip(
+                [(each, first, second) for each in new], self.model.prefers(new, first, second), strict=True
+            )
         return [self._chances[each, first, second] for each in prompts]
 
 

@@ -36,7 +36,9 @@ class Conclusions:
             for clip_id in ours:
                 store.memories.remove(clip_id, None)
                 for fact, (identity, vector) in zip(drawn, vectors, strict=True):
-                    if (stated_in := events[fact.cites[-1]]).clip_id == clip_id and len(store.memories.get(fact.cites)) == len(fact.cites):
+                    if (stated_in := events[fact.cites[-1]]).clip_id == clip_id and len(
+                        store.memories.get(fact.cites)
+                    ) == len(fact.cites):
                         added.append(store.memories.add_fact(fact, stated_in))
                         store.memories.set_vector(added[-1], identity, vector)
                 tie_clip(store, clip_id)

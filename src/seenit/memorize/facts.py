@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from seenit.meaning import grammar
 from seenit.meaning.dating import with_dates
-from seenit.meaning.grammar import FIRST_PERSON, NEGATION, SECOND_PERSON, content, third_person
+from seenit.meaning.grammar import NEGATION, SECOND_PERSON, content, third_person
 from seenit.meaning.judge import Judge
 from seenit.observations import SPEAKER, Fact
 from seenit.prompting import one_line
@@ -24,7 +24,9 @@ MOST_WORDS_IN_A_REFERENT = 6
 # A small model reads a name better than a placeholder. The first two that are absent from the text are used.
 _ALIASES = ("Alex", "Robin", "Casey", "Morgan", "Jordan", "Quinn")
 _PRONOUN = re.compile(r"\b(he|she|it|they|him|her|them|his|its|their)\b(['’](?:s|re|ll|ve))?", re.I)
-_POINTS_AT_SOMETHING = re.compile(r"(?:that|this|these|those|here)\b(?! (?:morning|afternoon|evening|week|month|year))", re.I)
+_POINTS_AT_SOMETHING = re.compile(
+    r"(?:that|this|these|those|here)\b(?! (?:morning|afternoon|evening|week|month|year))", re.I
+)
 _CLAUSE_BREAK = re.compile(r", (?=(?:so|but|and|because|if|it|the|I|you)\b)| [-–—] ")
 _EMPTY_IT = re.compile(r"It\b(?:['’]s| is| was| will be|(?: \w+)? (?:takes|took))(?: \w+){1,4} (?:to|that|how|when) ")
 _RULE = re.compile(r"\byou (?=(?:must|mustn['’]t|have to|are not allowed|aren['’]t allowed)\b)", re.I)
@@ -74,7 +76,10 @@ def draw(judge: Judge, said: Sequence[Line]) -> list[Fact]:
     denials = judge.denials(draft.text for draft in drafts)
     own = [draft for draft in drafts if re.search(r"\bI\b", draft.text)]
     matters = dict(zip(own, judge.sole_matters([(third_person(d.text, d.alias), d.alias) for d in own]), strict=True))
-    return [Fact(_standing_alone(draft), draft.text not in denials, _cited(draft), draft.line.number, matters.get(draft)) for draft in drafts]
+    return [
+        Fact(_standing_alone(draft), draft.text not in denials, _cited(draft), draft.line.number, matters.get(draft))
+        for draft in drafts
+    ]
 
 
 def _draft(line: Line) -> _Draft | None:
@@ -89,15 +94,15 @@ def _draft(line: Line) -> _Draft | None:
 
 def _is_a_bare_reply(draft: _Draft) -> bool:
     asked = draft.line.before[-1] if draft.line.before else None
-    elliptical = not grammar.is_clause(draft.text) or re.match(rf"I (?:{grammar.AUXILIARIES})(?:n['’]t)?[,.!]", draft.text)
+    elliptical = not grammar.is_clause(draft.text) or re.match(
+        rf"I (?:{grammar.AUXILIARIES})(?:n['’]t)?[,.!]", draft.text
+    )
     return bool(asked and asked.text.endswith("?") and asked.speaker != draft.line.speaker and elliptical)
 
 
 def _completed(judge: Judge, replies: list[_Draft]) -> list[_Draft]:
     """ "Where is the key?" and "In the vase" make one fact."""
-    rows = [
-        {"question": _asked_of(draft), "reply": third_person(draft.line.text, draft.alias)} for draft in replies
-    ]
+    rows = [{"question": _asked_of(draft), "reply": third_person(draft.line.text, draft.alias)} for draft in replies]
     written = {}
     for draft, row, text in zip(replies, rows, judge.write("reply", rows), strict=True):
         in_their_words = content(text) <= content(" ".join(row.values())) and content(text) & content(row["question"])
@@ -155,7 +160,9 @@ def _put_in(draft: _Draft, pronoun: re.Match[str], referent: str) -> bool:
     word = pronoun[1].lower()
     if draft.other in referent or grammar.quotation(source.text) is not None or not _agrees(word, referent):
         return False
-    owns = word in ("his", "its", "their") or (word == "her" and not grammar.FUNCTION_WORDS.issuperset(terms(after)[:1]))
+    owns = word in ("his", "its", "their") or (
+        word == "her" and not grammar.FUNCTION_WORDS.issuperset(terms(after)[:1])
+    )
     referent = re.sub(r"^(?:[Aa]n?|The) ", "the ", referent.rstrip(".").replace(f"{draft.alias}'s", "my"))
     verb = {"s": "'s", "re": " are", "ll": " will", "ve": " have"}.get((pronoun[2] or " ")[1:], "'s" * owns)
     if verb == "'s" and not owns:
@@ -169,7 +176,9 @@ def _without_the_listener(draft: _Draft) -> bool:
     draft.text = _RULE.sub("people ", draft.text)
     if SECOND_PERSON.search(draft.text):
         clauses = _CLAUSE_BREAK.split(draft.text)
-        kept = next((clause for clause in clauses if not SECOND_PERSON.search(clause) and grammar.is_clause(clause)), "")
+        kept = next(
+            (clause for clause in clauses if not SECOND_PERSON.search(clause) and grammar.is_clause(clause)), ""
+        )
         draft.text = "" if _PRONOUN.match(kept) or clauses[0].startswith("If") else grammar.without_filler(kept)
     return bool(content(draft.text)) and not _POINTS_AT_SOMETHING.match(draft.text)
 

@@ -75,7 +75,10 @@ class Relating:
         same = {(fact, other) for fact in self._new for other in self._alike[fact] if _same_words(fact, other)}
         settled = {fact for fact, _ in same}
         pairs = [
-            (fact, other) for fact in self._new for other in self._alike[fact] if fact not in settled and _may_repeat(fact, other)
+            (fact, other)
+            for fact in self._new
+            for other in self._alike[fact]
+            if fact not in settled and _may_repeat(fact, other)
         ]
         for _ in range(2):  # Each must imply the other, or folding them into one would lose something.
             implied = judge.implies([_worded(*pair, as_one=True) for pair in pairs])
@@ -112,7 +115,12 @@ class Relating:
     def _causes(self, judge: Judge) -> Iterator[Edge]:
         """A cause may be told before its effect or after it, so both ways are tried, and the likeliest is kept."""
         asked = {
-            fact: [pair for other in self._nearby[fact] if other.claim != fact.claim for pair in ((fact, other), (other, fact))]
+            fact: [
+                pair
+                for other in self._nearby[fact]
+                if other.claim != fact.claim
+                for pair in ((fact, other), (other, fact))
+            ]
             for fact in self._new
         }
         pairs = [pair for each in asked.values() for pair in each]
@@ -133,18 +141,29 @@ class Relating:
         found = [self._known[each] for each in sorted(ids) if each < fact.stored.id and each in self._known]
         latest = {(other.stored.text, other.subject): other for other in found if self._same_matter(fact, other)}
         found = sorted(latest.values(), key=lambda other: (-float(fact.vector @ other.vector), -other.stored.id))
-        sharing = sorted((other for other in found[NEAREST:] if fact.topic & other.topic or _one_matter(fact, other)), key=lambda each: each.order)
+        sharing = sorted(
+            (other for other in found[NEAREST:] if fact.topic & other.topic or _one_matter(fact, other)),
+            key=lambda each: each.order,
+        )
         return found[:NEAREST] + sharing[-LATEST:]
 
     def _same_matter(self, fact: Known, other: Known) -> bool:
         one_person = fact.subject is not None and fact.subject == other.subject
         one_thing = fact.topic & other.words and other.topic & fact.words
-        return bool(one_person or one_thing or (fact.words & other.words and (True in self._readings(fact, other) or fact.words == other.words)))
+        return bool(
+            one_person
+            or one_thing
+            or (fact.words & other.words and (True in self._readings(fact, other) or fact.words == other.words))
+        )
 
     def _said_before(self, fact: Known) -> list[Known]:
         at, source = fact.stored.at, self._view.store.sources.of_clip(fact.stored.clip_id)
         scope = Scope(sources=frozenset([source]), after=at - CAUSE_SECONDS, before=at + 1e-3)
-        earlier = [each for each in self._view.store.memories.facts(scope, latest=LOOKED_UP_A_PERSON) if each.id < fact.stored.id]
+        earlier = [
+            each
+            for each in self._view.store.memories.facts(scope, latest=LOOKED_UP_A_PERSON)
+            if each.id < fact.stored.id
+        ]
         return self._read(earlier[-JUST_BEFORE:])
 
     def _read(self, facts: Sequence[StoredMemory]) -> list[Known]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from seenit.arrays import Floats, unit
 from seenit.config import Role
 from seenit.media.clips import Clip
-
 from seenit.models.roles import Models
 from seenit.observations import SPEAKER, Event
 from seenit.people.anchors import moor
@@ -14,7 +13,6 @@ from seenit.people.name_votes import is_placeholder
 from seenit.people.ties import tie_clip
 from seenit.perceive.perceiver import Perceived
 from seenit.store import Store
-from seenit.store.memories import StoredMemory
 
 EVENT_SENSES = {"speech": ("speech", "note"), "scenes": ("scene",), "screen": ("screen",)}
 # The sense that makes each kind of sighting, and the role that embeds it.

@@ -105,6 +105,11 @@ class Captioner(Protocol):
     def describe(self, pictures: Sequence[Picture]) -> list[str]: ...
 
 
+class Viewer(Protocol):
+    def look(self, jpeg: bytes, question: str) -> str | None:
+        """None if the picture does not show the answer."""
+
+
 class ScreenReader(Protocol):
     def read(self, picture: Picture) -> list[Line]: ...
 

@@ -16,7 +16,7 @@ from seenit.config import ModelSetting
 from seenit.errors import ModelError, SetupError
 from seenit.media.encode import to_jpeg, to_wav
 from seenit.models.protocols import Reply, Word
-from seenit.prompting import prompt
+from seenit.prompting import one_line, prompt
 
 _TEXTS_A_REQUEST = 64
 _THINKING = re.compile(r"\A.*</think>", re.DOTALL)
@@ -62,15 +62,11 @@ class Server:
         return [float(bool((found := either.search(reply)) and found[1])) for reply in self.complete(prompts)]
 
     def describe(self, pictures: Sequence[Picture]) -> list[str]:
-        captions = []
-        for picture in pictures:
-            url = "data:image/jpeg;base64," + base64.b64encode(to_jpeg(picture)).decode()
-            parts = [
-                {"type": "image_url", "image_url": {"url": url}},
-                {"type": "text", "text": prompt(__file__, "caption")},
-            ]
-            captions.append(self.chat([{"role": "user", "content": parts}], []).text)
-        return captions
+        return [self._shown(to_jpeg(picture), prompt(__file__, "caption")) for picture in pictures]
+
+    def look(self, jpeg: bytes, question: str) -> str | None:
+        seen = self._shown(jpeg, prompt(__file__, "look", question=one_line(question)))
+        return None if "UNKNOWN" in seen else seen or None
 
     def embed(self, texts: Sequence[str], *, query: bool = False) -> Floats:
         vectors = []
@@ -92,6 +88,11 @@ class Server:
                 (heard.text, 0, len(sound) / SAMPLE_RATE)
             ]
             return [Word(f" {text.strip()}", start, end, heard.language) for text, start, end in pieces if text.strip()]
+
+    def _shown(self, jpeg: bytes, request: str) -> str:
+        url = "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()
+        parts = [{"type": "image_url", "image_url": {"url": url}}, {"type": "text", "text": request}]
+        return self.chat([{"role": "user", "content": parts}], []).text
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -66,7 +66,10 @@ def _mentions(memory: StoredMemory, kinds: Kinds) -> Iterator[tuple[StoredSighti
     if speaker := tag or _voice_of(memory, kinds["voice"]):
         yield speaker, "speaker", SPEAKER_WEIGHT
     for mention in kinds["mention"]:
-        if mention.extra["event"] in memory.extra.get("cites", [event]) and mention.extra["name"].casefold() in memory.text.casefold():
+        if (
+            mention.extra["event"] in memory.extra.get("cites", [event])
+            and mention.extra["name"].casefold() in memory.text.casefold()
+        ):
             yield mention, "named", NAMED_WEIGHT
 
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from seenit import wording
 from seenit.arrays import Floats, unit
+from seenit.meaning.substance import excerpt, gist
 from seenit.recall.cuts import cut
 from seenit.recall.highlights import Line, choose
-from seenit.meaning.substance import excerpt, gist
 from seenit.recall.titles import titles
 from seenit.recall.view import View
 from seenit.results import Chapter, Hit, Summary

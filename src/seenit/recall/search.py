@@ -1,8 +1,6 @@
 """`search_node` and `search_clip`, on one ranking, with a reranker for a deep search."""
 
-import math
 import re
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np

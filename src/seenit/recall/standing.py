@@ -33,10 +33,14 @@ class Standing:
         for hit in self._hits:
             claim = self._claim(hit)
             repeated = claim and len(claim.statements) > 1
-            groups[claim if repeated else (hit.sense, hit.speaker, *terms(hit.text)) if hit.sense != "scene" else hit.id].append(hit)
+            groups[
+                claim if repeated else (hit.sense, hit.speaker, *terms(hit.text)) if hit.sense != "scene" else hit.id
+            ].append(hit)
         now = self._view.store.memories.latest_time(replace(self._view.scope, entities=None, sources=None)) or 0
         best = [
-            _scored(max(group, key=lambda hit: (not hit.sense, hit.at)), max(map(_score, group)) + self._term(group[0], now))
+            _scored(
+                max(group, key=lambda hit: (not hit.sense, hit.at)), max(map(_score, group)) + self._term(group[0], now)
+            )
             for group in groups.values()
         ]
         return sorted(best, key=lambda hit: -_score(hit))

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from seenit.recall.highlights import WORTH, Line
 from seenit.meaning.substance import MOST_READ, empty_words, stem, wordlist
+from seenit.recall.highlights import WORTH, Line
 
 PHRASES = 3
 LEAST_LETTERS, MOST_LETTERS = 3, 24

@@ -84,6 +84,10 @@ class View:
             return f"The screen shows: {', '.join(lines)}."
         return hit.text
 
+    def seen_anew(self, scene: Hit, text: str) -> Hit:
+        self._captions.pop(scene.id, None)
+        return replace(scene, text=text)
+
     def is_caption(self, hit: Hit) -> bool:
         return hit.id in self._captions
 

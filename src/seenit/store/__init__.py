@@ -3,11 +3,11 @@
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from seenit.store.facts import Facts
 from seenit.store.corrections import Corrections
 from seenit.store.database import Database
 from seenit.store.digests import Digests
 from seenit.store.entities import Entities
+from seenit.store.facts import Facts
 from seenit.store.memories import Memories
 from seenit.store.retention import Retention
 from seenit.store.sightings import Sightings

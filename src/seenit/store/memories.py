@@ -75,14 +75,18 @@ class Memories:
             at=stated_in.at,
             polarity=1 if fact.affirmed else -1,
             ref=json.dumps(stated_in.ref),
-            extra=json.dumps({"stated_in": stated_in.id, "cites": fact.cites, "sentence": fact.sentence, "matter": fact.matter}),
+            extra=json.dumps(
+                {"stated_in": stated_in.id, "cites": fact.cites, "sentence": fact.sentence, "matter": fact.matter}
+            ),
         )
         for event_id in fact.cites:
             self.add_edge(event_id, fact_id, "supports", stated_in.at)
         return fact_id
 
     def add_edge(self, from_id: int, to_id: int, kind: str, at: float) -> None:
-        self._db.run("INSERT OR IGNORE INTO edges (from_id, to_id, kind, at) VALUES (?, ?, ?, ?)", from_id, to_id, kind, at)
+        self._db.run(
+            "INSERT OR IGNORE INTO edges (from_id, to_id, kind, at) VALUES (?, ?, ?, ?)", from_id, to_id, kind, at
+        )
 
     def chain(self, clip_id: int) -> None:
         """Join what was said in a clip with `next` edges, carrying on from the clip before."""
@@ -108,6 +112,9 @@ class Memories:
     def get(self, ids: Iterable[int], scope: Scope = EVERYTHING) -> list[StoredMemory]:
         return self._where(scope, f"memories.id IN {LIST}", listed(ids))
 
+    def frame(self, memory_id: int) -> bytes | None:
+        return self._db.value("SELECT jpeg FROM frames WHERE memory_id = ?", memory_id)
+
     def in_clip(self, clip_id: int | None, scope: Scope = EVERYTHING) -> list[StoredMemory]:
         return self._where(scope, "clip_id = ?", clip_id)
 
@@ -127,7 +134,10 @@ class Memories:
         walk = """{name}(id, steps) AS (
             SELECT ?, ? UNION SELECT {there}, steps - 1 FROM {name} JOIN edges ON {here} = id AND kind = 'next' WHERE steps
         )"""
-        back, on = walk.format(name="back", here="to_id", there="from_id"), walk.format(name="ahead", here="from_id", there="to_id")
+        back, on = (
+            walk.format(name="back", here="to_id", there="from_id"),
+            walk.format(name="ahead", here="from_id", there="to_id"),
+        )
         sql = f"WITH RECURSIVE {back}, {on} SELECT id FROM back UNION SELECT id FROM ahead"
         return self.get(self._db.column(sql, event_id, earlier, event_id, later), scope)
 
