@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from seenit.arrays import SAMPLE_RATE
+from seenit.meaning.grammar import content, sentences
 from seenit.models.protocols import Face, Line, Thing, Word
 from seenit.words import terms
 from tests.filming import COLOURS
@@ -40,10 +41,10 @@ CONFIG = "".join(
         "objects": "YellowCups",
         "screen": "WhiteText",
         "names": "KnownNames",
-        "facts": "Rewriter",
+        "facts": "Sensible",
         "text": "BagOfWords",
         "reranker": "Overlap",
-        "answers": "LastWord",
+        "answers": "Sensible",
     }.items()
 )
 
@@ -158,8 +159,8 @@ class KnownNames:
         return [match.span() for match in re.finditer(r"Nora|Ben(?: Okri)?|Tom(?: Baker)?|Ida", text)]
 
 
-class Rewriter:
-    """Turns "I keep bees" into "Alex does keep bees", and believes everything."""
+class Sensible:
+    """Judges by words alone. A key is in one place at a time, "moved" reports a change, and rain makes things wet."""
 
     broken = False
 
@@ -167,12 +168,42 @@ class Rewriter:
         return text.isascii()
 
     def complete(self, prompts):
-        if Rewriter.broken:
-            raise RuntimeError("out of order")
-        return [re.sub(r"^(\w+): I ", r"\1 does ", re.findall(r"(?m)^Alex: .*", prompt)[-1]) for prompt in prompts]
+        return [self._reply(prompt) for prompt in prompts]
 
     def prefers(self, prompts, first, second):
-        return [1.0] * len(prompts)
+        if Sensible.broken:
+            raise RuntimeError("out of order")
+        calls["judged"] += len(prompts)
+        return [float(self._holds(prompt, first)) for prompt in prompts]
+
+    def _reply(self, prompt):
+        if "refer to?" in prompt:
+            return " ".join(re.findall(r"[Tt]he \w+", prompt)[:1])
+        if combined := re.search(r"Question: Where is (.*)\?\nAnswer: (.*)", prompt):
+            return f"{combined[1]} is {combined[2].lower()}"
+        _, text, question = prompt.split("\n\n")
+        told = max(sentences(text), key=lambda sentence: len(content(sentence) & content(question)))
+        told = sentences(text)[-1] if told.endswith("?") else told
+        return terms(told)[-1] if content(text) & content(question) - content("Nora Ben Okri") else "unanswerable"
+
+    def _holds(self, prompt, first):
+        if pair := re.match(r'(.*) Later, (.*)\n.* no longer"', prompt) or re.match(r'(.*)\n.*"Also, (.*)"', prompt):
+            one, other = pair.groups()
+            opposed = content(one) == content(other) and ("not" in one) != ("not" in other)
+            return opposed or ("key" in one and "key" in other and terms(one)[-1] != terms(other)[-1])
+        if implied := re.match(r'(.*)\n.*conclude that "(.*)"', prompt):
+            return content(implied[2]) <= content(implied[1])
+        if caused := re.match(r'"(.*) because (.*)" Is', prompt):
+            return "wet" in caused[1] and "rain" in caused[2]
+        return {
+            "real": "would" not in prompt,
+            "change": "moved" in prompt,
+            "person": "woman" in prompt or "owner" in prompt,
+            "Yes": "never" not in prompt and " not " not in prompt,
+            "yes": "tell us" not in prompt,
+            "It": False,
+            "affirm": False,
+        }.get(first, True)
 
 
 class BagOfWords:
@@ -194,13 +225,3 @@ class Overlap:
     def score(self, query, passages):
         wanted = {term for term in terms(query) if len(term) > 3}
         return [-11.0 + 11 * len(wanted.intersection(terms(passage))) for passage in passages]
-
-
-class LastWord(Rewriter):
-    """Answers with the last word that it was given to read, and finds "coat" the subject of every question."""
-
-    def complete(self, prompts):
-        return ["coat" if "question about" in prompt else terms(prompt.split("\n\n")[1])[-1] for prompt in prompts]
-
-    def prefers(self, prompts, first, second):
-        return [float({"person": "woman" in prompt, "Yes": "never" not in prompt}.get(first, 0)) for prompt in prompts]

@@ -4,27 +4,44 @@ import math
 import re
 from collections.abc import Callable
 
-from seenit.control import gathering, hops, listing, ordering, quoting, retrying, when, whereabouts, why, yes_no
 from seenit.control.loop import Conclusion, Deliberation
 from seenit.control.question import Question, in_plain_order
 from seenit.control.reading import Reader, Solving
 from seenit.control.tools import Call, Tools
+from seenit.control.ways import (
+    comparing,
+    gathering,
+    hops,
+    listing,
+    ordering,
+    quoting,
+    retrying,
+    when,
+    whereabouts,
+    why,
+    yes_no,
+)
 from seenit.meaning.grammar import AUXILIARIES, capitalized
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line
 
 MOST_HOPS = 2
+# A longer question has no one form, and is only read.
+MOST_CHARACTERS_PARSED = 300
 # Each takes only the questions of its own form. The first to conclude has the last word.
 WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
     gathering.summary,
+    gathering.about,
     quoting.answer,
-    ordering.compare,
+    comparing.which_first,
+    comparing.whether_before,
+    comparing.how_long_between,
     yes_no.answer,
     why.answer,
     when.count,
     when.answer,
     ordering.step,
-    ordering.extreme,
+    ordering.first_or_last,
     listing.items,
     gathering.instruction,
     listing.one_or_more,
@@ -33,11 +50,13 @@ WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
 _POLITENESS = re.compile(
     r"^(?:(?:(?:can|could) you |please )?(?:tell|remind) me,?|do you (?:know|remember)) (?=wh|how )", re.I
 )
-_CONTRACTED = re.compile(r"^(wh\w+|how)['’](s|d|re)\b(?=( been| got)?)", re.I)
+_CONTRACTED = re.compile(r"^(wh\w+|how)['’](s|d|re)\b(?=( been| got| happened)?)", re.I)
 _SPELLED_OUT = {"s": "is", "d": "did", "re": "are"}
-_OPENS_A_QUESTION = re.compile(rf"(?:(?:in|on|at|to|for|from|with|by) )?(?:wh\w+|how)\b|(?:{AUXILIARIES})", re.I)
+_OPENS_A_QUESTION = re.compile(
+    rf"(?:(?:in|on|at|to|for|from|with|by) )?(?:wh\w+|how)\b|(?:{AUXILIARIES})(?:n['’]t)? ", re.I
+)
 _ASKS_WHO = re.compile(
-    r"(?:who (?:is|was)|who['’]s|what(?: is| was|['’]s) the name of) @\W*|what(?: is| was|['’]s) @(?:['’]s name| called)\W*",
+    r"(?:who (?:is|was)|what (?:is|was) the name of) @\W*|what (?:is|was) @(?:['’]s name| called)\W*",
     re.I,
 )
 
@@ -48,16 +67,18 @@ class BuiltinPolicy:
 
     def deliberate(self, question: str, *, guess: bool) -> Deliberation:
         reader, asked = self._reader, self._tidied(question)
-        if conclusion := (yield from whereabouts.answer(self._tools, asked)):
+        if conclusion := (yield from whereabouts.answer(self._tools, asked[:MOST_CHARACTERS_PARSED])):
             return conclusion
         if self._tools.view.store.memories.latest_time(self._tools.view.scope) is None:
             return Conclusion(None)
         if not reader.model.reads(asked):
             found = yield from reader.search(asked)
             return quoting.by_keyword(asked, [each.event for each in found], guess) if found else Conclusion(None)
-        conclusion = yield from self._by_hops(asked, MOST_HOPS)
-        if conclusion is None:
-            conclusion = yield from retrying.answer(reader, self._question(asked))
+        if len(asked) > MOST_CHARACTERS_PARSED:
+            conclusion = yield from listing.one_or_more(reader, Question(asked))
+        else:
+            conclusion = yield from self._by_hops(asked, MOST_HOPS)
+            conclusion = conclusion or (yield from retrying.answer(reader, self._question(asked)))
         if conclusion and conclusion.answer:
             return conclusion
         if "look" in self._tools.descriptions and (seen := (yield Call("look", asked))):

@@ -68,6 +68,10 @@ class Passage:
         return self.fact is None or self.fact.current
 
     @property
+    def weight(self) -> int:
+        return self.script.view.claims[self.fact.id].weight if self.fact else 1
+
+    @property
     def outvoted(self) -> bool:
         return self.fact is not None and self.script.view.claims[self.fact.id].outvoted
 

@@ -1,7 +1,8 @@
 """The form of an English question: what it asks for, and about what time. Its meaning is left to the models."""
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from seenit.dates import Period
@@ -11,8 +12,9 @@ from seenit.words import terms
 _YES_OR_NO = re.compile(rf"(?:{AUXILIARIES}|ca|wo)(?:n['’]t)? (?!.* or )", re.I)
 _ASKS = re.compile(r"\b(?:who|whom|whose|what|which|where|when|why|how)\b", re.I)
 _EARLIER = re.compile(
-    r",? (?:originally|previously|formerly|initially|at first|to (?:begin|start) with|in the past|first(?= \w+ed\b)|earlier(?=\W*$)"
-    r"|before(?: that| then| now)?(?=\W*$)|(?:original|previous|former|old(?<!how old))(?= \w))|(?<= )used? to ",
+    r",? (?:originally|previously|formerly|initially|at first|to (?:begin|start) with|in the past|first(?= \w+ed\b)"
+    r"|(?:earlier|before(?: that| then| now)?)(?=\W*$)|(?:original|previous|former|old(?<!how old))(?= \w))"
+    r"|(?<= )used? to ",
     re.I,
 )
 _NOW = re.compile(
@@ -22,9 +24,11 @@ _EXTREME = re.compile(
     r",? (?:(?:for )?the )?(?:very )?(first|last|most recently|earliest|latest)(?: time)?\b(?! name)", re.I
 )
 _RELATIVE_TO = re.compile(
-    r"(?<!look)(?<!looks)(?<!looked)(?<!looking)(?<!named),? (?:(?:right|just|straight|immediately|directly|first|next) )?(before|after|during|while) (.+?)\W*$",
+    r"(?<!look)(?<!looks)(?<!looked)(?<!looking)(?<!named),? "
+    r"(?:(?:right|just|straight|immediately|directly|first|next|last) )?(before|after) (.+?)\W*$",
     re.I,
 )
+_BEFORE_A_DATE = re.compile(r"\s*\b(?:on|in|at|during|over|from|of|before|after|since)? ?$")
 _FRONTED = re.compile(r"((?:before|after|during|on|in|at) [^,]+), (.+?)\W*", re.I)
 _ONE = re.compile(
     rf"(?:where|when|how)\b|(?:what|who) (?:is|was) (?!\w+ing|on |in |.* (?:to|of|with|for|about)\?)"
@@ -42,14 +46,22 @@ class Question:
     @cached_property
     def text(self) -> str:
         """Without its date, which code checks better than a reader can."""
-        if not self.period or re.search(r"\b(?:by|for|until|before|after|since|to) $", self.asked[: self.period.start]):
+        if not (self.period and self.within):
             return self.asked
-        before = re.sub(r"\s*\b(?:on|in|at|during|over|from|of)? ?$", "", self.asked[: self.period.start])
+        before = _BEFORE_A_DATE.sub("", self.asked[: self.period.start])
         return capitalized((before + self.asked[self.period.end :]).lstrip(", "))
 
-    @property
+    @cached_property
     def within(self) -> Period | None:
-        return self.period if self.text != self.asked else None
+        """When the answer must lie. In "What is due by Friday?" the date is part of what is asked."""
+        if not self.period or self.asked[self.period.end :].startswith(("'s", "’s")):
+            return None
+        word = "".join(terms(self.asked[: self.period.start])[-1:])
+        if word in ("before", "after", "since") and _is_past(self.asked, "has", "have"):
+            edge = self.period.before if word == "after" else self.period.after
+            after, before = (-math.inf, edge) if word == "before" else (edge, math.inf)
+            return replace(self.period, after=after, before=before)
+        return None if word in ("by", "for", "until", "to", "before", "after", "since") else self.period
 
     @property
     def word(self) -> str | None:
@@ -62,8 +74,7 @@ class Question:
 
     @property
     def is_past(self) -> bool:
-        verbs = (word for word in terms(self.text) if is_past(word) or re.fullmatch(AUXILIARIES, word))
-        return is_past(next(verbs, ""))
+        return _is_past(self.text)
 
     @property
     def wants_earlier(self) -> bool:
@@ -98,11 +109,16 @@ def in_the_present(text: str) -> str:
 
 
 def in_plain_order(text: str) -> str:
-    """ "After lunch, what did Ben do?" is "What did Ben do after lunch?"."""
+    """The question "After lunch, what did Ben do?" is "What did Ben do after lunch?"."""
     fronted = _FRONTED.fullmatch(text)
     if fronted and (_ASKS.match(fronted[2]) or _YES_OR_NO.match(fronted[2])):
         return f"{capitalized(fronted[2])} {fronted[1][0].lower()}{fronted[1][1:]}?"
     return text
+
+
+def _is_past(text: str, *also: str) -> bool:
+    first = next((word for word in terms(text) if is_past(word) or re.fullmatch(AUXILIARIES, word)), "")
+    return is_past(first) or first in also
 
 
 def _kept_article(found: re.Match[str]) -> str:

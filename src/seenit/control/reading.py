@@ -126,6 +126,9 @@ class Reader:
         unreal = doubtful - self.judge.real(doubtful)
         return [each for each in passages if each.said not in unreal and not each.outvoted]
 
+    def names_in(self, text: str, *, unmet: bool = False) -> list[str]:
+        return [self.roster.label(person) for person in sorted(self.roster.named_in(text, unmet=unmet))]
+
     def concerns(self, question: str, passages: Sequence[Passage]) -> bool:
         """A reader would gladly give one person what another said."""
         named = self.roster.named_in(question)
@@ -145,8 +148,7 @@ class Reader:
     def _as_written(self, answer: str, source: Passage) -> str:
         """Stop an answer where it runs on into the next sentence, and give it back its own letter case."""
         answer = re.split(r"(?<=\w{3})\. (?=[A-Z])", answer)[0]
-        labels = map(self.roster.label, self.roster.named_in(answer))
-        named = next((label for label in labels if terms(label) == terms(answer)), None)
+        named = next((label for label in self.names_in(answer) if terms(label) == terms(answer)), None)
         shown = source.event.sense == "screen" and re.search(re.escape(answer), source.said, re.I)
         return named or (shown[0] if shown else answer)
 

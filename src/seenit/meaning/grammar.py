@@ -21,8 +21,8 @@ _IRREGULAR = """arose:arise ate:eat became:become began:begin bent:bend bit:bite
     struck:strike stuck:stick swam:swim swept:sweep taught:teach thought:think threw:throw told:tell took:take
     tore:tear understood:understand was:be went:go were:be woke:wake won:win wore:wear wrote:write"""
 _BASE_OF_PAST = dict(pair.split(":") for pair in _IRREGULAR.split())
-_PARTICIPLES = "been:be broken:break chosen:choose done:do driven:drive eaten:eat fallen:fall flown:fly given:give \
-    gone:go grown:grow hidden:hide seen:see spoken:speak stolen:steal swum:swim taken:take written:write"
+_PARTICIPLES = """been:be broken:break chosen:choose done:do driven:drive eaten:eat fallen:fall flown:fly given:give
+    gone:go grown:grow hidden:hide seen:see spoken:speak stolen:steal swum:swim taken:take written:write"""
 _BASES = _BASE_OF_PAST | dict(pair.split(":") for pair in _PARTICIPLES.split())
 _FUNCTION = f"""{AUXILIARIES.replace("|", " ")} a an the this that these those s t d m re ve ll i me my mine we us our
     you your he him his she her it its they them their there here and or but so if then than as of to in on at for
@@ -37,7 +37,8 @@ _QUOTES = re.compile(
 _LEADS_IN = re.compile(r"(?<!\bI )\b(?:said|says|told \w+)[.,:]$")
 _SUBJECT_OR_AUXILIARY = re.compile(rf"\b(?:I|we|he|she|it|they|{AUXILIARIES})\b|['’](?:re|ll|t)\b", re.I)
 _DROPPED_SUBJECT = re.compile(
-    r"(?:(?:Just|Never|Finally|Also|Already) )?(?:((?:[Cc]an|[Dd]idn|[Cc]ouldn|[Hh]aven)['’]t (?!you|we|I|he|she|it|they))"
+    r"(?:(?:Just|Never|Finally|Also|Already) )?"
+    r"(?:((?:[Cc]an|[Dd]idn|[Cc]ouldn|[Hh]aven)['’]t (?!you|we|I|he|she|it|they))"
     r"|(\w+) (?=(?:an?|the|my|our|some|it|up|out|to|on|in|at|over|there|back|home)\b))"
 )
 _ALSO_ORDERS = frozenset({"was", "were", "did", "put", "set", "let", "cut", "shut", "read", "hit"})

@@ -101,7 +101,7 @@ def _is_a_bare_reply(draft: _Draft) -> bool:
 
 
 def _completed(judge: Judge, replies: list[_Draft]) -> list[_Draft]:
-    """ "Where is the key?" and "In the vase" make one fact."""
+    """The question "Where is the key?" and the reply "In the vase" make one fact."""
     rows = [{"question": _asked_of(draft), "reply": third_person(draft.line.text, draft.alias)} for draft in replies]
     written = {}
     for draft, row, text in zip(replies, rows, judge.write("reply", rows), strict=True):
@@ -139,7 +139,7 @@ def _with_referents(judge: Judge, drafts: list[_Draft]) -> list[_Draft]:
 
 
 def _pointing_back(text: str) -> re.Match[str] | None:
-    """One in a later clause stands for something in its own sentence, and the "it" of "it takes an hour to" for none."""
+    """One in a later clause stands for something in its own sentence, and that of "it takes time to" for nothing."""
     pronoun = _PRONOUN.search(text)
     return None if not pronoun or _CLAUSE_BREAK.search(text[: pronoun.end()]) or _EMPTY_IT.match(text) else pronoun
 

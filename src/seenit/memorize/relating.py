@@ -89,11 +89,13 @@ class Relating:
 
     def _conflicts(self, judge: Judge) -> Iterator[Edge]:
         asked = [
-            (*sorted((fact, other), key=lambda each: each.order), as_one)
+            (old, new, as_one)
             for fact in self._new
-            for other in self._alike[fact]
-            if fact.claim != other.claim and _may_conflict(*sorted((fact, other), key=lambda each: each.order))
-            for as_one in self._readings(fact, other)
+            for old, new in (
+                (other, fact) if other.order < fact.order else (fact, other) for other in self._alike[fact]
+            )
+            if old.claim != new.claim and _may_conflict(old, new)
+            for as_one in self._readings(old, new)
         ]
         kinds = judge.conflicts(
             [_worded(old, new, as_one=as_one) for old, new, as_one in asked],

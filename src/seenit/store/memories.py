@@ -132,7 +132,8 @@ class Memories:
     def said_around(self, event_id: int, earlier: int, later: int, scope: Scope = EVERYTHING) -> list[StoredMemory]:
         """The event, with what is up to so many `next` edges before it and after it."""
         walk = """{name}(id, steps) AS (
-            SELECT ?, ? UNION SELECT {there}, steps - 1 FROM {name} JOIN edges ON {here} = id AND kind = 'next' WHERE steps
+            SELECT ?, ? UNION
+            SELECT {there}, steps - 1 FROM {name} JOIN edges ON {here} = id AND kind = 'next' WHERE steps
         )"""
         back, on = (
             walk.format(name="back", here="to_id", there="from_id"),
@@ -217,7 +218,8 @@ class Memories:
         """Oldest first."""
         in_scope, limits = _condition(scope)
         rows = self._db.run(
-            f"""SELECT memories.id, memories.kind, sense, text, clip_id, name, memories.start, memories.end, at, ref, extra
+            f"""SELECT memories.id, memories.kind, sense, text, clip_id, name, memories.start, memories.end, at,
+                       ref, extra
                 FROM memories JOIN clips ON clips.id = clip_id JOIN sources ON sources.id = source_id
                 WHERE {condition} AND {in_scope} ORDER BY at DESC, memories.id DESC LIMIT ?""",
             *values,

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Generator, Sequence
 
-from seenit.control import values
 from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Finding, Reader, Solving, context, evidence_of
 from seenit.control.tools import Call
+from seenit.control.ways import values
 from seenit.meaning.grammar import AUXILIARIES, NEGATION, content
 from seenit.meaning.judge import log_odds
 from seenit.meaning.substance import gist, telling_words
@@ -26,7 +26,8 @@ _LIST = re.compile(
 )
 _MANY = re.compile(
     r"\b(?:every(?:thing|where|one|body)|all (?:the|of)|who all|what else|(?:what|who) (?:are|were|is on))\b"
-    rf"|\b(?:which|what|how many)(?! of)(?: (?!{_AUXILIARY})\w+){{0,3}}? (?!{_AUXILIARY})(?:\w+[^s\W]s|people|children)\b(?! to| the| an? )",
+    rf"|\b(?:which|what|how many)(?! of)(?: (?!{_AUXILIARY})\w+){{0,3}}? "
+    rf"(?!{_AUXILIARY})(?:\w+[^s\W]s|people|children)\b(?! to| the| an? )",
     re.I,
 )
 
@@ -94,7 +95,7 @@ def _every(reader: Reader, question: Question, text: str) -> Generator[Call, lis
 
 
 def _may_count(reader: Reader, question: Question, passage: Passage) -> bool:
-    """ "Ben does not speak German" is no answer to which languages he speaks."""
+    """That Ben does not speak German is no answer to which languages he speaks."""
     text, period = question.timeless, question.within
     ever = question.is_past or re.search(r"\bha(?:s|ve)(?: \w+)? (?:had|been|\w+ed)\b", text)
     denial = None if NEGATION.search(text) else NEGATION.search(passage.text)

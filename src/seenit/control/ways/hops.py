@@ -28,11 +28,9 @@ def description(reader: Reader, question: str) -> str | None:
     """The innermost, since "the brother of the woman from Leeds" is found by way of her."""
     for start in reversed(list(_QUALIFIED.finditer(question))):
         head = start[0].strip()
-        if (head.lower() == "whoever" or _are_people(reader, [head])[0]) and (
-            phrase := _whole(reader, question, start)
-        ):
-            if not reader.roster.named_in(phrase, unmet=True) or " of " not in phrase:
-                return phrase
+        phrase = (head.lower() == "whoever" or _are_people(reader, [head])[0]) and _whole(reader, question, start)
+        if phrase and not (" of " in phrase and reader.roster.named_in(phrase, unmet=True)):
+            return phrase
     phrases = [
         question[owner.start() : owner.end() + words.end()]
         for owner in [*_OWNED.finditer(question), *_OWNER.finditer(question)]

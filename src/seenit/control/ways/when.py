@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from seenit.control import values, yes_no
 from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Reader, Solving, evidence_of
+from seenit.control.ways import values, yes_no
 from seenit.meaning.grammar import capitalized, is_in_the_past
 from seenit.wording import counted, listing
 

@@ -51,8 +51,8 @@ def verdicts(
     found = [reply for each in found for reply in (each.later(1) if each.asks else [each])]
     if not guess:
         found = [each for each in found if _is_about(reader, question, each)]
-        odds = reader.tools.relevance(topic, [_read_with(each) for each in found])
-        found = [each for each, chance in zip(found, odds, strict=True) if chance >= LEAST_RELEVANCE]
+        on_topic = reader.tools.relevance(topic, [_read_with(each) for each in found])
+        found = [each for each, chance in zip(found, on_topic, strict=True) if chance >= LEAST_RELEVANCE]
     odds = dict(zip(found, reader.tools.relevance(question, [_read_with(each) for each in found]), strict=True))
     tried = reader.sound(sorted(odds, key=lambda each: -odds[each])[:most])
     rows = {each: {"context": _read_with(each), "question": question} for each in tried}
@@ -63,7 +63,7 @@ def verdicts(
     if guess:
         return said
     details = content(" ".join(_NAME_OR_NUMBER.findall(topic)))
-    doubts = {}
+    doubts: dict[Passage, float] = {}
     for word, verdict in (("Yes", True), ("No", False)):
         saying = [
             each

@@ -13,12 +13,27 @@ from seenit.prompting import prompt
 
 # On four tasks, every allergy and dislike that mattered scored over this, and 3 of 40 other facts did.
 FACTS_A_SEARCH, LEAST_BEARING = 16, 0.9
+SENTENCES_ABOUT, LEAST_RELEVANCE = 10, -6.0
 
 _HAPPENED = re.compile(
-    r"(?:what (?:has )?(?:happened|went on)|what (?:did (?:we|they|people)|was) (?:talk(?:ed)? about|discuss(?:ed)?|do|said)"
-    r"|(?:please )?(?:summari[sz]e|sum up|recap|give me a summary)(?: \w+){0,3}?)\W*",
+    r"(?:what (?:has )?(?:happened|went on)|what (?:did (?:we|they|people)|was) (?:talk(?:ed)? about|discuss(?:ed)?|do)"
+    r"|(?:please )?(?:summari[sz]e|sum up|recap|give me a summary)(?: (?:the|this) \w+| everything| it)?)\W*",
     re.I,
 )
+_ABOUT = re.compile(
+    r"(?:(?:please )?(?:summari[sz]e|sum up|recap|describe|tell me about)|what do (?:you|we) know about) (.+?)\W*", re.I
+)
+
+
+def about(reader: Reader, question: Question) -> Solving:
+    if not (asked := _ABOUT.fullmatch(question.text)):
+        return None
+    tool = "profile" if asked[1] in reader.names_in(asked[1], unmet=True) else "search_node"
+    found = (yield from reader.search(asked[1], tool)) or (yield from reader.search(asked[1]))
+    telling = [each for each, odds in reader.relevance(asked[1], found).items() if odds >= LEAST_RELEVANCE]
+    told = reader.sound([each for each in telling if each.current and not each.asks][:SENTENCES_ABOUT])
+    told.sort(key=lambda each: each.order)
+    return Conclusion(context(told) or None, evidence_of(told))
 
 
 def summary(reader: Reader, question: Question) -> Solving:

@@ -2,11 +2,11 @@
 
 import re
 
-from seenit.control import values
 from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Finding, Reader, Solving, context, evidence_of
+from seenit.control.ways import values
 from seenit.meaning.grammar import content
 from seenit.meaning.substance import telling_words
 
@@ -17,11 +17,13 @@ SURE, LEAST_LINK, LEAST_UNREAD_LINK = 0.7, 0.25, 0.5
 
 _CLAUSE_BREAK = re.compile(r"[,;]| (?=(?:because|since|so|as|and|when|after|by|from|due to|thanks to)\b)")
 _CAUSE = re.compile(
-    r"why\b|how come\b|what (?:is|are|was|were) \w+ \w+ing for\?|(how did (?!.* (?:to|from) ))|what (?:caused|made|led to|(?:was|is) the (?:reason|cause))\b",
+    r"why\b|how come\b|what (?:is|are|was|were) \w+ \w+ing for\?|(how did (?!.* (?:to|from) ))"
+    r"|what (?:caused|made|led to|(?:was|is) the (?:reason|cause))\b",
     re.I,
 )
 _EFFECT = re.compile(
-    r"what\b.*?\b(?:(?:c[ao]me|results?|effects?|consequences?|outcome|because) of|resulted from) (.+?)\W*|what did (.+?) (?:lead to|cause|result in)\W*",
+    r"what\b.*?\b(?:(?:c[ao]me|results?|effects?|consequences?|outcome|because) of|resulted from) (.+?)\W*"
+    r"|what did (.+?) (?:lead to|cause|result in)\W*",
     re.I,
 )
 
@@ -44,16 +46,11 @@ def answer(reader: Reader, question: Question) -> Solving:
     if cause and cause[1] and (findings or not re.search(r" get | happen", question.text)):
         return None  # "How" may ask for a manner.
     for passage, odds in list(reader.relevance(topic, found).items())[:2]:
-        if (
-            odds >= LEAST_LIKENESS
-            and content(topic) & content(passage.text) - content(passage.speaker)
-            and reader.concerns(topic, [passage])
-            and not passage.asks
-        ):
-            if linked := reader.tools.linked(passage, causes=not effect) or _likeliest(
-                reader, passage, backwards=bool(effect)
-            ):
-                return Conclusion(linked[0].text, evidence_of([linked[0], passage]))
+        same_event = odds >= LEAST_LIKENESS and content(topic) & content(passage.text) - content(passage.speaker)
+        if same_event and not passage.asks and reader.concerns(topic, [passage]):
+            linked = reader.tools.linked(passage, causes=not effect)
+            for other in linked or _likeliest(reader, passage, backwards=bool(effect)):
+                return Conclusion(other.text, evidence_of([other, passage]))
     return Conclusion(None)
 
 

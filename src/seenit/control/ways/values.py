@@ -12,6 +12,7 @@ from seenit.meaning.grammar import NEGATION, content
 # Findings this close to the best in the reranker's log-odds are about the same thing.
 AS_RELEVANT = 6.0
 LATER_ONES_CHECKED = 3
+# Support from which a later finding is checked against the best, and from which it simply takes its place.
 FIRM, SURE, SURE_MERIT = 0.5, 0.85, 0.5
 
 _WAS = re.compile(r"(?:where|what|who|when|which|how)(?: \w+){0,2}? (?:was|were) ", re.I)
@@ -63,30 +64,17 @@ def agree(one: Finding, other: Finding) -> bool:
 def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[Passage], *, only_one: bool) -> Finding:
     """The best finding, unless something later has replaced it."""
     best = findings[0]
-    if only_one and not (best.source.fact and reader.tools.view.claims[best.source.fact.id].weight > 1):
-        sure = [each for each in findings if each.support >= SURE and each.merit >= SURE_MERIT and each.source.current]
-        sure.sort(key=lambda each: each.source.order)
-        best = next(
-            (
-                each
-                for each in reversed(sure)
-                if each.source.order > best.source.order
-                and not agree(each, best)
-                and each.source not in best.source.around
-            ),
-            best,
-        )
-    replacing = reader.tools.script.successors(best.source) or _replacing(reader, best, findings, found)
-    if not replacing:
+    later = [each for each in findings if each.source.order > best.source.order and each.source.current]
+    later.sort(key=lambda each: each.source.order, reverse=True)
+    if only_one and best.source.weight < 2:
+        sure = (each for each in later if each.support >= SURE and each.merit >= SURE_MERIT)
+        best = next((each for each in sure if not agree(each, best) and each.source not in best.source.around), best)
+    if not (replacing := reader.tools.script.successors(best.source) or _replacing(reader, best, findings, found)):
         return best
     last = max(replacing, key=lambda passage: passage.order)
     window = [*last.earlier(1), last, *last.later(1)]
-    told = [each for each in findings if each.source in replacing or each.source in window]
-    if told := told or [
-        each
-        for each in findings
-        if each.source.order > best.source.order and each.source.current and each.support >= FIRM
-    ]:
+    told = [each for each in findings if each.source in [*replacing, *window] and each is not best]
+    if told := told or [each for each in later if each.support >= FIRM and each is not best]:
         return max(told, key=lambda finding: finding.source.order)
     now = f"{text.rstrip('?')} now?"
     for value in reader.read(now, [f"{best.source.text} Later, {context(window)}", context(window)], guess=True):
