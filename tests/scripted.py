@@ -201,6 +201,7 @@ class Sensible:
             "person": "woman" in prompt or "owner" in prompt,
             "Yes": "never" not in prompt and " not " not in prompt,
             "yes": "tell us" not in prompt,
+            "acceptable": not re.search(r"Alex coat|is the .* (?:say|in the \w+\.)", prompt),
             "It": False,
             "affirm": False,
         }.get(first, True)

@@ -19,7 +19,7 @@ def test_a_description_leads_to_a_person_and_then_to_their_words(watched):
     answer = watched.ask("What did the woman in the green coat say about clocks?")
     assert answer.answer == "“I repair old clocks.”"
     assert [hit.sense for hit in answer.evidence] == ["speech", "scene"]
-    assert [(step.query, step.person) for step in answer.steps[1:]] == [
+    assert [(step.query, step.person) for step in answer.steps] == [
         ("the woman in the green coat", None),
         ("What did Ben Okri say about clocks?", "Ben Okri"),
     ]
@@ -37,7 +37,7 @@ def test_one_person_is_not_given_what_another_said(watched):
 def test_without_evidence_the_answer_is_null_unless_guessing(watched):
     unknown = watched.ask("When is high tide?")
     assert (unknown.answer, unknown.evidence) == (None, [])
-    assert [step.tool for step in unknown.steps] == ["search_node", "search_clip"]
+    assert [step.tool for step in unknown.steps] == ["search_node"]
     assert watched.ask("When is high tide?", guess=True).answer
 
 

@@ -124,7 +124,7 @@ def test_people_are_corrected_shown_and_found_from_the_command_line(seenit, chat
     assert len(json.loads(seenit("people", "split", "Nora", "--json").stdout)["people"]) == 2
     assert "Undone: Split" in seenit("people", "undo").stdout
     shown = seenit("people", "show", "Nora").stdout
-    assert all(words in shown for words in ("named by you", "last seen", "Nora Li does keep bees"))
+    assert all(words in shown for words in ("named by you", "last seen", "Nora Li keeps bees"))
     assert "nobody is known as 'Zed'" in seenit("people", "show", "Zed", status=2).stderr
     assert seenit("search", "--image", photo(tmp_path / "red.jpg", "red")).stdout.startswith("Nora Li (")
     stranger = seenit("search", "--audio", recording(tmp_path / "who.wav", NARRATOR))
@@ -153,4 +153,4 @@ def test_summary_is_shown_in_chapters(seenit, chat):
     assert list(chapter) == ["title", "at", "until", "sources", "people", "events", "highlights"]
     assert list(chapter["highlights"][0]) == HIT
     shown = seenit("summary", "--person", "Nora").stdout
-    assert "Nora does keep bees on the roof.  [chat.mp4 0:" in shown and "clocks" not in shown
+    assert "Nora keeps bees on the roof.  [chat.mp4 0:" in shown and "clocks" not in shown

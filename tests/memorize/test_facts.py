@@ -1,56 +1,67 @@
 import pytest
 
 from seenit import InputError, Memory
-from seenit.memorize.facts import Statement, draw
 from tests import scripted
 
 
-class Writes(scripted.Rewriter):
-    def __init__(self, draft, support=1.0):
-        self.draft, self.support = draft, support
-
-    def complete(self, prompts):
-        return [self.draft] * len(prompts)
-
-    def prefers(self, prompts, first, second):
-        return [self.support if first == "yes" else 1.0] * len(prompts)
-
-
-def drawn(said, draft, **options):
-    return [
-        (fact.text, fact.affirmed, fact.cites)
-        for fact in draw(Writes(draft, **options), [Statement(said, (7,), "Alex")])
-    ]
-
-
-def test_a_fact_cites_its_event_and_guesses_no_gender():
-    assert drawn("I never lock my bike.", "Alex never locks his bike.") == [
-        ("<speaker> never locks their bike.", False, (7,))
-    ]
+def drawn(memory, *turns):
+    """On Tuesday 3 March 2026, with Nora and Ben taking turns, and Nora last."""
+    speakers = ["Ben", "Nora"] * len(turns)
+    said = zip(turns, speakers[-len(turns) :], strict=True)
+    memory.remember({"text": text, "speaker": speaker, "at": "2026-03-03T09:00"} for text, speaker in said)
+    return sorted(hit.text for hit in memory.search("Nora", 50) if hit.kind == "semantic")
 
 
 @pytest.mark.parametrize(
-    "draft",
+    ("said", "facts"),
     [
-        "Alex sold 3 hives.",
-        "Alex sold the hives to a neighbour in Leeds.",
-        "Alex never sold the hives.",
-        "Alex sold the",
-        "",
+        ("Oh, by the way, I never lock my bike.", ["Nora never locks Nora's bike."]),
+        ("I sold the hives yesterday.", ["Nora sold the hives on Monday 2 March 2026."]),
+        ("I'll send the report by Friday.", ["Nora will send the report by Friday 6 March 2026."]),
+        ("The bins go out on Friday.", ["The bins go out on Friday."]),
+        ("I'm Nora, the new gardener.", ["Nora is the new gardener."]),
+        ("My name is Nora and I keep bees.", ["Nora keeps bees."]),
+        ("I baked a pie, so I hope you are hungry.", ["Nora baked a pie."]),
+        ("You must leave boots outside.", ["People must leave boots outside."]),
+        ("I found the ladder. It is very rusty.", ["Nora found the ladder.", "The ladder is very rusty."]),
+        ("She keeps bees.", []),
+        ("Good morning, everyone!", []),
+        ("Do I keep bees?", []),
+        ("If I had a field, I would keep goats.", []),
+        ("The actor said, I own a castle.", []),
+        ('He shouted: "Stop thieves. I own this castle."', []),
+        ("The man on the radio said. I own a castle.", []),
     ],
 )
-def test_a_draft_that_goes_past_what_was_said_is_dropped(draft):
-    assert drawn("I sold the hives.", "Alex sold the hives.")
-    assert drawn("I sold the hives.", draft) == []
+def test_a_fact_stands_alone_and_is_about_something_real(memory, said, facts):
+    assert [fact for fact in drawn(memory, said) if "said" not in fact and "shouted" not in fact] == facts
 
 
-def test_a_draft_that_the_model_does_not_find_implied_is_dropped():
-    assert drawn("I sold the hives.", "Alex sold the hives.", support=0.4) == []
+def test_a_bare_reply_makes_a_fact_that_cites_its_question_too(memory):
+    assert drawn(memory, "Where is the ladder?", "In the shed.") == ["The ladder is in the shed."]
+    evidence = memory.ask("Where is the ladder?").evidence
+    assert [hit.text for hit in evidence] == ["The ladder is in the shed.", "In the shed.", "Where is the ladder?"]
+
+
+@pytest.mark.parametrize("reply", ["", "The ladder is in Leeds.", "The ladder is not in the shed.", "shed " * 9999])
+def test_a_malformed_reply_costs_that_fact_only(memory, monkeypatch, reply):
+    monkeypatch.setattr(scripted.Sensible, "complete", lambda self, prompts: [reply] * len(prompts))
+    assert drawn(memory, "Where is the ladder?", "In the shed. I keep bees.") == ["Nora keeps bees."]
+
+
+def test_the_work_for_a_clip_does_not_grow_with_what_is_known(memory):
+    def judged(first):
+        scripted.calls.clear()
+        memory.remember({"text": f"I collect stamp{n}x albums.", "speaker": "Nora"} for n in range(first, first + 16))
+        return scripted.calls["judged"]
+
+    costs = [judged(first) for first in range(0, 96, 16)]
+    assert costs[-1] <= costs[1]
 
 
 def test_a_failing_model_delays_facts_and_loses_none(memory, chat, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(scripted.Rewriter, "broken", True)
+        patch.setattr(scripted.Sensible, "broken", True)
         (report,) = memory.watch(chat)
     assert (report.status, report.memories) == ("watched", 6)
     assert "still queued" in report.notes[0]
@@ -65,7 +76,7 @@ def test_remember_keeps_each_field_and_draws_facts_unless_told_not_to(memory):
     assert (note.sense, note.source, note.ref, note.speaker) == ("note", "notes", None, None)
     assert len(memory.search("bees")) == 2
     memory.remember([item])
-    assert [hit.text for hit in memory.search("bees") if hit.kind == "semantic"] == ["Nora does keep bees."]
+    assert [hit.text for hit in memory.search("bees") if hit.kind == "semantic"] == ["Nora keeps bees."]
 
 
 def test_one_bad_item_stores_none(memory):
@@ -93,16 +104,3 @@ def test_reindex_moves_to_other_models_and_back_from_the_raw_samples(memory, cha
         assert "bees" in changed.search("bees")[0].text
     memory.reindex()
     assert memory.people() == people
-
-
-@pytest.mark.parametrize(
-    ("said", "draft"),
-    [
-        ("I call him Biscuit.", "Alex calls his son Biscuit."),
-        ("I know his theory is wrong.", "Alex's theory is wrong."),
-        ("Our allies have left.", "Alex has left."),
-        ("Everyone has left him.", "Everyone has left him."),
-    ],
-)
-def test_a_draft_cannot_add_a_noun_or_turn_on_the_speaker(said, draft):
-    assert drawn(said, draft) == []

@@ -61,14 +61,14 @@ def test_nothing_costly_is_done_when_nothing_goes(ruled, monkeypatch, caplog):
 def test_a_fact_keeps_its_evidence_and_a_speaker_keeps_one_line(ruled):
     ruled.remember(said(("Nora", "I keep bees on the roof."), ("Ben", "Oh?"), ("Nora", "Yes?"), ("Ben", "Why?")))
     assert texts(ruled) == ["I keep bees on the roof.", "Why?"]
-    assert [fact.text for fact in ruled.profile("Nora").facts] == ["Nora does keep bees on the roof."]
+    assert [fact.text for fact in ruled.profile("Nora").facts] == ["Nora keeps bees on the roof."]
 
 
 def test_speech_waits_for_its_facts(ruled, monkeypatch):
-    monkeypatch.setattr(scripted.Rewriter, "broken", True)
+    monkeypatch.setattr(scripted.Sensible, "broken", True)
     ruled.remember(said(("Nora", "I keep bees on the roof."), ("Nora", "Well?")))
     assert len(texts(ruled)) == 2
-    monkeypatch.setattr(scripted.Rewriter, "broken", False)
+    monkeypatch.setattr(scripted.Sensible, "broken", False)
     ruled.reindex()
     assert texts(ruled) == ["I keep bees on the roof."]
 

@@ -28,12 +28,12 @@ def test_every_sense_adds_its_part(memory, chat):
     assert report.seconds == pytest.approx(9, abs=0.1)
     assert sorted(entry[1:] for entry in account(memory)) == [
         ("BEN OKRI", None, ["Ben Okri"]),
-        ("Ben Okri does repair old clocks.", "Ben Okri", ["Ben Okri"]),
+        ("Ben Okri repairs old clocks.", "Ben Okri", ["Ben Okri"]),
         ("Ben Okri, in a green coat.", None, ["Ben Okri"]),
         ("I keep bees on the roof.", "Nora", ["Nora"]),
         ("I repair old clocks.", "Ben Okri", ["Ben Okri"]),
         ("My name is Nora.", "Nora", ["Nora"]),
-        ("Nora does keep bees on the roof.", "Nora", ["Nora"]),
+        ("Nora keeps bees on the roof.", "Nora", ["Nora"]),
         ("Nora, in a red coat.", None, ["Nora"]),
     ]
     assert report.memories == 8

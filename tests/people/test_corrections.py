@@ -101,7 +101,7 @@ def test_a_name_outranks_every_vote_and_renames_the_past(memory, chat, tmp_path)
     memory.name("Nora", "  Eleanor   Li ")
     memory.watch(film(tmp_path / "again.mp4", (NORA_HELLO, "red"), (None, None), (NORA_HELLO, "red")))
     texts = {hit.text for hit in memory.search("bees coat", before="2026-03-03")}
-    assert {"Eleanor Li does keep bees on the roof.", "Eleanor Li, in a red coat."} <= texts
+    assert {"Eleanor Li keeps bees on the roof.", "Eleanor Li, in a red coat."} <= texts
     assert {person.name for person in memory.people()} == {"Eleanor Li", "Ben Okri"}
 
 

@@ -57,10 +57,10 @@ def test_a_name_learned_later_renames_the_past_but_not_the_memory_as_it_stood(me
     (stranger,) = memory.people()
     memory.watch(film(tmp_path / "friday.mp4", (NORA_HELLO, "red")), at="2026-03-06")
     assert [(person.id, person.name) for person in memory.people()] == [(stranger.id, "Nora")]
-    assert "Nora does keep bees on the roof." in [hit.text for hit in memory.search("bees")]
+    assert "Nora keeps bees on the roof." in [hit.text for hit in memory.search("bees")]
     assert {hit.text for hit in memory.search("bees", before="2026-03-04")} == {
         "I keep bees on the roof.",
-        f"Person {stranger.id} does keep bees on the roof.",
+        f"Person {stranger.id} keeps bees on the roof.",
     }
 
 

@@ -45,7 +45,7 @@ def test_a_fact_stands_for_the_event_that_it_cites_and_has_todays_name(memory, c
     memory.watch(chat)
     memory.name("Nora", "Eleanor")
     summary = memory.summary()
-    assert "Eleanor does keep bees on the roof." in told(summary)
+    assert "Eleanor keeps bees on the roof." in told(summary)
     assert "I keep bees on the roof." not in told(summary)
     assert summary.chapters[0].sources == [str(chat)]
 

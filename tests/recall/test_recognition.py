@@ -37,7 +37,7 @@ def test_a_photo_or_a_voice_finds_the_person_and_what_is_known_of_them(memory, c
     face, voice = photo(tmp_path / "a.jpg", "green"), recording(tmp_path / "a.wav", BEN_MORNING)
     assert [person.name for person in memory.identify(image=face)] == ["Ben Okri"]
     assert memory.search(image=face) == memory.search(audio=voice)
-    assert memory.search(audio=voice)[0].text == "Ben Okri does repair old clocks."
+    assert memory.search(audio=voice)[0].text == "Ben Okri repairs old clocks."
     assert "bees" not in " ".join(hit.text for hit in memory.search("bees", image=face))
     assert len(memory.identify(image=photo(tmp_path / "b.jpg", "red, green"))) == 2
 

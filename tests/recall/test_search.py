@@ -95,7 +95,7 @@ def test_heard_text_is_never_taken_for_a_placeholder(memory):
     memory.remember([{"text": "I typed <speaker> twice.", "speaker": "Nora"}])
     assert {hit.text for hit in memory.search("typed")} == {
         "I typed <speaker> twice.",
-        "Nora does typed ‹speaker> twice.",
+        "Nora typed ‹speaker> twice.",
     }
 
 

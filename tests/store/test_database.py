@@ -39,16 +39,38 @@ def test_other_files_are_refused_untouched(tmp_path):
 def test_a_later_migration_runs_whole_or_not_at_all(memory, tmp_path, monkeypatch):
     memory.remember([{"text": "Kept."}], facts=False)
     (scripts := tmp_path / "migrations").mkdir()
-    for name in ("001.sql", "002.sql"):
-        (scripts / name).write_text("THIS HAS RUN ALREADY;\n")
-    (scripts / "003.sql").write_text("CREATE TABLE moods (name);\nNOT SQL;\n")
+    later = len(list(database.MIGRATIONS.glob("*.sql"))) + 1
+    for number in range(1, later):
+        (scripts / f"{number:03}.sql").write_text("THIS HAS RUN ALREADY;\n")
+    (scripts / f"{later:03}.sql").write_text("CREATE TABLE moods (name);\nNOT SQL;\n")
     monkeypatch.setattr(database, "MIGRATIONS", scripts)
     with pytest.raises(StoreError, match="syntax error"):
         Memory()
-    (scripts / "003.sql").write_text("CREATE TABLE moods (name);\n")
+    (scripts / f"{later:03}.sql").write_text("CREATE TABLE moods (name);\n")
     with Memory() as migrated:
         assert [hit.text for hit in migrated.timeline()] == ["Kept."]
-    assert sql(memory.path, "PRAGMA user_version") == [(3,)]
+    assert sql(memory.path, "PRAGMA user_version") == [(later,)]
+
+
+def test_a_memory_of_format_2_opens_whole_and_reindex_relates_its_facts(configure, tmp_path):
+    path = tmp_path / "old.db"
+    path.write_bytes(gzip.decompress(Path(__file__).with_name("format-2.db.gz").read_bytes()))
+    with Memory(path, config=configure()) as memory:
+        assert [hit.ref for hit in memory.timeline()] == [1, 2, 3, 4]
+        assert {(hit.ref, hit.current) for hit in memory.search("key") if not hit.sense} == {
+            (1, True),
+            (3, True),
+            (4, True),
+        }
+        assert memory.ask("Where does Nora keep the key?").evidence
+        memory.reindex()
+        assert {(hit.ref, hit.current) for hit in memory.search("key") if not hit.sense} == {
+            (1, False),
+            (3, True),
+            (4, True),
+        }
+        assert memory.people()[0].name == "Nora Li"
+    assert sql(path, "PRAGMA foreign_key_check") == []
 
 
 def test_a_memory_of_format_1_opens_whole_and_goes_on(configure, tmp_path):

@@ -88,8 +88,20 @@ def _draft(line: Line) -> _Draft | None:
         return None
     context = " ".join(each.text for each in [*line.before, line])
     aliases = [alias for alias in _ALIASES if alias not in context]
-    text = grammar.without_filler(one_line(line.text).replace("<", "‹"))
+    text = grammar.without_filler(_without_own_name(line).replace("<", "‹"))
     return _Draft(line, text, *aliases[:2]) if len(aliases) > 1 and not _POINTS_AT_SOMETHING.match(text) else None  # type: ignore[arg-type]
+
+
+def _without_own_name(line: Line) -> str:
+    """The name goes to the person, so of "I'm Nora, the cook" the fact is "I am the cook"."""
+    text = one_line(line.text)
+    for name in (re.escape(each["name"]) for each in line.event.extra.get("names", ()) if each["use"] == "own"):
+        text = re.sub(
+            rf"(?:I['’]m|I am|[Mm]y name(?:['’]s| is)) {name}(?:, (?=the |an? )())?\b(?:,? and |[.,!] ?)?",
+            lambda found: "I am " * (found[1] is not None),
+            text,
+        )
+    return text
 
 
 def _is_a_bare_reply(draft: _Draft) -> bool:
