@@ -2,7 +2,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import answers, commands, identity, links, recall, speech, turns, watch
+from benchmarks import ablations, answers, commands, facts, identity, links, reasoning, recall, speech, turns, watch
 from benchmarks.common import Bench
 
 PARTS = {
@@ -14,6 +14,9 @@ PARTS = {
     "turns": turns.run,
     "links": links.run,
     "recall": recall.run,
+    "reasoning": reasoning.run,
+    "ablations": ablations.run,
+    "facts": facts.run,
 }
 
 shared, *chosen = sys.argv[1:]

@@ -33,6 +33,7 @@ def score(name, memory, questions, is_the_moment):
         if not correct:
             print(f"  missed: {question} -> {found.answer} {[hit.text for hit in found.evidence[:1]]}")
     print(f"{name}: {right} of {len(questions)}", flush=True)
+    return right
 
 
 def shows(hit, file, *seconds):

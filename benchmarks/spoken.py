@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from seenit.arrays import SAMPLE_RATE
+from seenit.meaning.grammar import FUNCTION_WORDS
 from seenit.media.encode import to_wav
 from seenit.models.piper import Piper
 from seenit.progress import Progress
@@ -17,10 +18,6 @@ from seenit.words import terms
 CONVERSATIONS = Path(__file__).with_name("conversations")
 SPOKEN = Path(".cache/spoken").resolve()
 PAUSE = np.zeros(SAMPLE_RATE // 2, np.float32)
-FUNCTION_WORDS = re.compile(
-    "[a-z]{1,2}|the|and|but|for|from|with|about|that|this|there|are|was|were|been|has|have|had|does|did|will|can"
-    "|you|our|his|her|she|they|their|who|what|when|where|which|why|how"
-)
 
 
 def load(name):
@@ -55,7 +52,7 @@ def heard_wrongly(question, conversation, recordings, memory):
         recording, number = map(int, turn.split("."))
         speaker, text = conversation["recordings"][recording]["turns"][number]
         wav, _, spans = recordings[recording]
-        events = [event for event in memory.timeline(source=wav) if is_during(event, *spans[number])]
+        events = [event for event in memory.timeline(source=wav) if overlaps(event, *spans[number])]
         if not events or any(names.get(event.speaker) != speaker for event in events):
             return True
         # With the name on both sides, a pattern for the speaker cannot be lost from the text alone.
@@ -63,12 +60,12 @@ def heard_wrongly(question, conversation, recordings, memory):
         heard += f"{speaker}: {' '.join(event.text for event in events)}\n"
     patterns = [re.compile(pattern, re.IGNORECASE) for pattern in question["all"] or []]
     lost = (set(terms(question["question"])) & set(terms(said))) - set(terms(heard))
-    return any(pattern.search(said) and not pattern.search(heard) for pattern in patterns) or any(
-        not FUNCTION_WORDS.fullmatch(word) for word in lost
+    return any(pattern.search(said) and not pattern.search(heard) for pattern in patterns) or bool(
+        lost - FUNCTION_WORDS
     )
 
 
-def is_during(event, start, end):
+def overlaps(event, start, end):
     """Recognised times are loose, so an event that only brushes a turn belongs to its neighbour."""
     overlap = min(event.end, end) - max(event.start, start)
-    return event.sense == "speech" and overlap > min(event.end - event.start, end - start) / 2
+    return overlap > min(event.end - event.start, end - start) / 2

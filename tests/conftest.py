@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from seenit import Memory
+from seenit.memorize.worth import Worth
 from tests import scripted
 from tests.filming import film
 
@@ -23,6 +24,13 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.delenv("SEENIT_CONFIG", raising=False)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     scripted.calls.clear()
+
+
+@pytest.fixture(autouse=True)
+def undecided_classifier(request, monkeypatch):
+    """Scripted vectors mean nothing, so which sentences are worth keeping is left to the scripted judge."""
+    if not request.node.get_closest_marker("models"):
+        monkeypatch.setattr(Worth, "_fitted", lambda self, texts: [1.0] * len(texts))
 
 
 @pytest.fixture(scope="session")

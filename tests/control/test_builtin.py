@@ -52,7 +52,9 @@ def test_yes_or_no_comes_first(memory):
 
 
 def test_a_spoken_question_is_read_with_its_reply(memory):
-    memory.remember([{"text": "Where is the ladder?", "speaker": "Ben"}, {"text": "In the shed.", "speaker": "Nora"}])
+    memory.remember(
+        [{"text": "Where is the ladder?", "speaker": "Ben"}, {"text": "In the shed.", "speaker": "Nora"}], facts=False
+    )
     answer = memory.ask("Where is the ladder?")
     assert (answer.answer, answer.evidence[0].text) == ("shed", "In the shed.")
 

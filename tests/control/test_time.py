@@ -46,7 +46,7 @@ def test_yesterday_is_counted_from_before(week):
 
 
 def test_a_list_goes_on_for_as_long_as_it_has_items(memory):
-    memory.remember(({"text": f"We need item{number}x."} for number in range(25)), facts=False)
+    memory.remember(({"text": f"We need bolt {number}."} for number in range(25)), facts=False)
     assert len(memory.ask("List everything we need.").answer.split("; ")) == 25
 
 
@@ -57,9 +57,12 @@ def test_an_instruction_gets_what_it_must_respect(memory):
 
 def test_a_frame_is_looked_at_again_only_with_a_vision_server(memory, chat, server, configure):
     memory.watch(chat)
-    assert memory.ask("How many buttons are there?").answer is None
-    server.respond = lambda request: (200, {"choices": [{"message": {"role": "assistant", "content": "Four."}}]})
+    assert memory.ask("Where is the badge pinned?").answer is None
+    server.respond = lambda request: (
+        200,
+        {"choices": [{"message": {"role": "assistant", "content": "On the lapel."}}]},
+    )
     with Memory(config=configure(scenes=server.setting)) as seeing:
-        answer = seeing.ask("How many buttons are there?")
-    assert (answer.answer, answer.evidence[0].sense, answer.steps[-1].tool) == ("Four.", "scene", "look")
+        answer = seeing.ask("Where is the badge pinned?")
+    assert (answer.answer, answer.evidence[0].sense, answer.steps[-1].tool) == ("On the lapel.", "scene", "look")
     assert b"data:image/jpeg" in server.requests[-1].body

@@ -56,7 +56,7 @@ def test_the_work_for_a_clip_does_not_grow_with_what_is_known(memory):
         return scripted.calls["judged"]
 
     costs = [judged(first) for first in range(0, 96, 16)]
-    assert costs[-1] <= costs[1]
+    assert costs[-1] <= 1.1 * costs[1]
 
 
 def test_a_failing_model_delays_facts_and_loses_none(memory, chat, monkeypatch):

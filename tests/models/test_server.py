@@ -15,9 +15,11 @@ def test_one_server_can_hear_see_embed_and_conclude(chat, server, configure):
         asked = str(sent["messages"][-1]["content"])
         replies = {
             "data:image/jpeg": "A kitchen.",
-            "greeting": "A fact.",
-            "Summar": "Alex keeps bees.",
-            "imply": "Yes.",
+            "a fact or": "A fact.",
+            "cliche": "A personal detail.",
+            "factual": "Factual.",
+            "real": "Real.",
+            "": "No.",
         }
         return 200, {"choices": [{"message": {"content": next(text for cue, text in replies.items() if cue in asked)}}]}
 

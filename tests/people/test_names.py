@@ -124,7 +124,10 @@ def test_someone_talked_about_is_a_person_and_is_the_same_one_when_they_turn_up(
     memory.watch(film(tmp_path / "a.mp4", (NORA_HELLO, "red")))
     assert [(p.name, p.faces) for p in memory.people()] == [("Nora", 1), ("Ida", 0)]
     memory.name(unmet.person.id, "Nora Li")
-    assert [fact.text for fact in memory.profile("Nora").facts] == ["Ida thinks Nora Li keeps bees."]
+    assert [fact.text for fact in memory.profile("Nora").facts] == [
+        "Ida thinks Nora Li keeps bees.",
+        "Nora Li is Ida's sister.",
+    ]
 
 
 def test_a_name_that_two_people_bear_means_the_one_who_is_there(memory):

@@ -112,10 +112,7 @@ class Passage:
     @property
     def evidence(self) -> list[Hit]:
         """A fact comes before the events that it cites, the one that states it first."""
-        if not self.fact:
-            return [self.event]
-        memories, view = self.script.view.store.memories, self.script.view
-        return [self.fact, *reversed(view.hits(memories.get(memories.cited_by(self.fact.id), self.script.scope)))]
+        return [self.fact, *reversed(self.script.view.cited_by(self.fact))] if self.fact else [self.event]
 
 
 class Script:

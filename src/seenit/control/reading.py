@@ -15,7 +15,7 @@ from seenit.meaning.substance import wordlist
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line
 from seenit.results import Hit
-from seenit.words import terms
+from seenit.words import colours_agree, terms
 
 WINDOWS_READ = 4
 SENTENCES_BEFORE, SENTENCES_AFTER = 1, 2
@@ -143,6 +143,8 @@ class Reader:
         shared = {each: len(wanted & {*content(each.in_a_dialogue), *terms(each.text)}) for each in window}
         source = max(window, key=lambda each: (shared[each], len(asked & content(each.text)), each is anchor))
         quoted = source.quoted is not None and content(source.speaker) & asked
+        if source.event.sense == "scene" and not colours_agree(question, source.text):
+            return None
         return source if shared[source] and not quoted and self.concerns(question, [source, anchor, *window]) else None
 
     def _as_written(self, answer: str, source: Passage) -> str:

@@ -16,7 +16,7 @@ from seenit.recall.view import View
 from seenit.results import Hit
 
 NODES_A_SEARCH, CLIPS_A_SEARCH = 12, 2
-MENTIONS_A_LIST, FACTS_A_PROFILE = 40, 30
+MENTIONS_A_LIST, FACTS_A_PROFILE = 50, 30
 # What a plan loses, in the reranker's log-odds, to a report that the thing was done.
 PLANNED = 5.0
 SCENES_SOUGHT, FRAMES_LOOKED_AT = 100, 2

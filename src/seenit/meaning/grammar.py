@@ -15,11 +15,12 @@ _IRREGULAR = """arose:arise ate:eat became:become began:begin bent:bend bit:bite
     drew:draw drove:drive dug:dig fed:feed fell:fall felt:feel flew:fly forgave:forgive forgot:forget fought:fight
     found:find froze:freeze gave:give got:get grew:grow had:have heard:hear held:hold hid:hide hit:hit hung:hang
     hurt:hurt kept:keep knew:know laid:lay learnt:learn led:lead left:leave lent:lend let:let lit:light lost:lose
-    made:make meant:mean met:meet overslept:oversleep paid:pay put:put quit:quit ran:run read:read wound:wind rang:ring rebuilt:rebuild
-    rewrote:rewrite rode:ride rose:rise said:say sang:sing sank:sink sat:sit saw:see sent:send set:set shook:shake
-    shot:shoot shut:shut slept:sleep slid:slide sold:sell spent:spend spilt:spill spoke:speak stole:steal stood:stand
-    struck:strike stuck:stick swam:swim swept:sweep taught:teach thought:think threw:throw told:tell took:take
-    tore:tear understood:understand was:be went:go were:be woke:wake won:win wore:wear wrote:write"""
+    made:make meant:mean met:meet overslept:oversleep paid:pay put:put quit:quit ran:run rang:ring read:read
+    rebuilt:rebuild rewrote:rewrite rode:ride rose:rise said:say sang:sing sank:sink sat:sit saw:see sent:send set:set
+    shook:shake shot:shoot shut:shut slept:sleep slid:slide sold:sell spent:spend spilt:spill spoke:speak stole:steal
+    stood:stand struck:strike stuck:stick swam:swim swept:sweep taught:teach thought:think threw:throw told:tell
+    took:take tore:tear understood:understand was:be went:go were:be woke:wake won:win wore:wear wound:wind
+    wrote:write"""
 _BASE_OF_PAST = dict(pair.split(":") for pair in _IRREGULAR.split())
 _PARTICIPLES = """been:be broken:break chosen:choose done:do driven:drive eaten:eat fallen:fall flown:fly given:give
     gone:go grown:grow hidden:hide seen:see spoken:speak stolen:steal swum:swim taken:take written:write"""
@@ -42,6 +43,7 @@ _DROPPED_SUBJECT = re.compile(
     r"|(\w+) (?=(?:an?|the|my|our|some|it|up|out|to|on|in|at|over|there|back|home)\b))"
 )
 _ALSO_ORDERS = frozenset({"was", "were", "did", "put", "set", "let", "cut", "shut", "read", "hit"})
+_REGULAR_PAST = re.compile(r"(?!hundred)\w*[aeiouy]\w*(?<!e)ed|agreed")  # Not "shed" or "need".
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<!\bMrs)[.!?…]+[\"”’)]*(?=\s)|[。！？]|$)", re.S)
 _ADVERB = r"(?:\w{3,}(?<!p)(?<!re)ly|never|always|just|also|still|often|only|sometimes|already|now|even|once|first|too)"
 _I_AND_VERB = re.compile(rf"\bI\b(?:['’](m|ve|ll|d)\b| ((?:{_ADVERB} )*)([a-z]+(?:['’]t)?)\b)?")
@@ -140,7 +142,7 @@ def third_person(text: str, name: str) -> str:
 
 def is_past(word: str) -> bool:
     word = word.lower()
-    return word in _BASE_OF_PAST or (len(word) > 3 and word.endswith("ed") and not word.endswith("eed"))
+    return word in _BASE_OF_PAST or bool(_REGULAR_PAST.fullmatch(word))
 
 
 def stem(word: str) -> str:

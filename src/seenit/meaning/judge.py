@@ -6,12 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from seenit.meaning.grammar import CONDITIONAL, NEGATION
-from seenit.meaning.substance import gist, telling_words
+from seenit.meaning.substance import gist
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line, prompt
 
-# Each was chosen on the model-labelled sentences of `benchmarks/judgments.json`, with flan-t5-large.
-TELLING_WORD, MOST_TELLING, LEAST_WORTH, MOST_GAIN = 2.0, 3, 4.0, 2.5  # In log-odds. The last ends the asking early.
+# Each was chosen with flan-t5-large, on model-labelled sentences and on `benchmarks/conversations`.
 LEAST_REAL = {False: 0.04, True: 0.25}  # By whether there is a "would" or a "might". Plans score low too.
 LEAST_IMPLIED = 0.8
 LEAST_AFFIRMED = 0.85
@@ -21,8 +20,6 @@ LEAST_CONFLICT = {"supersedes": 3.0, "contradicts": 4.4}
 CONFLICT_WORTH_ASKING, ALSO_SHARE, ONE_MATTER, SHARED_WORD, MOSTLY_SHARED = 1.9, 0.5, 2.6, 1.0, 1.2
 LEAST_ON_MATTER = {"job": 0.85, "home": 0.75}
 LEAST_CAUSE, MOST_LIKELIER = 0.66, 0.06  # The second question seldom raises the mean by more.
-
-_WORTH = ("specific", "specific", "vague"), ("greeting", "fact", "greeting"), ("personal", "personal", "cliche")
 
 Pairs = Sequence[tuple[str, str]]
 Conflict = Literal["supersedes", "contradicts"]
@@ -34,28 +31,19 @@ class Judge:
         self._replies: dict[str, str] = {}
         self._chances: dict[tuple[str, str, str], float] = {}
 
-    def worth_keeping(self, texts: Iterable[str]) -> set[str]:
-        """Neither small talk nor make-believe. No one question tells that well, so three are added up."""
-        worth = {text: TELLING_WORD * count for text in texts if (count := min(telling_words(text), MOST_TELLING))}
-        for asked, question in enumerate(_WORTH, 1):
-            least = LEAST_WORTH - MOST_GAIN * (len(_WORTH) - asked)
-            added = {text: worth[text] + log_odds(chance) for text, chance in self._of_each(*question, worth).items()}
-            worth = {text: total for text, total in added.items() if total >= least}
-        return self.real(worth)
-
     def real(self, texts: Iterable[str]) -> set[str]:
         """Not a wish or a supposition."""
-        chances = self._of_each("real", "real", "hypothetical", texts)
+        chances = self.of_each("real", "real", "hypothetical", texts)
         return {text for text, chance in chances.items() if chance >= LEAST_REAL[bool(CONDITIONAL.search(text))]}
 
     def denials(self, texts: Iterable[str]) -> set[str]:
         """Such as "doesn't like", but not "can't wait"."""
-        chances = self._of_each("affirms", "affirm", "deny", filter(NEGATION.search, texts))
+        chances = self.of_each("affirms", "affirm", "deny", filter(NEGATION.search, texts))
         return {text for text, chance in chances.items() if chance < LEAST_AFFIRMED}
 
     def changes(self, texts: Iterable[str]) -> set[str]:
         return {
-            text for text, chance in self._of_each("change", "change", "state", texts).items() if chance >= LEAST_CHANGE
+            text for text, chance in self.of_each("change", "change", "state", texts).items() if chance >= LEAST_CHANGE
         }
 
     def implies(self, pairs: Pairs, least: float = LEAST_IMPLIED) -> list[bool]:
@@ -105,7 +93,7 @@ class Judge:
             self._replies |= zip(new, map(one_line, self.model.complete(new)), strict=True)
         return [self._replies[each] for each in prompts]
 
-    def _of_each(self, name: str, first: str, second: str, texts: Iterable[str]) -> dict[str, float]:
+    def of_each(self, name: str, first: str, second: str, texts: Iterable[str]) -> dict[str, float]:
         texts = sorted(set(texts))
         return dict(zip(texts, self.chances(name, first, second, [{"text": text} for text in texts]), strict=True))
 

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
+
 from seenit.meaning.judge import Judge
 from seenit.memorize import facts
 from seenit.memorize.relating import Relating
+from seenit.memorize.worth import Worth
 from seenit.memorize.writer import EVENT_SENSES, Writer
 from seenit.models.roles import Models
 from seenit.people.roster import Roster
@@ -18,7 +21,8 @@ from seenit.store.memories import StoredMemory
 
 class Conclusions:
     def __init__(self, store: Store, models: Models) -> None:
-        self._store, self._models = store, models
+        self._store, self._models, self._writer = store, models, Writer(store, models)
+        self._worth = Worth(lambda texts: np.stack([vector for _, vector in self._writer.embed(texts)]))
 
     def draw(self, clip_ids: Sequence[int]) -> int:
         """In one batch. Returns how many facts were added."""
@@ -27,8 +31,8 @@ class Conclusions:
             said = {clip_id: self._said_in(clip_id) for clip_id in clip_ids}
             lines = [line for events in said.values() for line in self._lines(events)]
         with self._models.running("facts"):
-            drawn = facts.draw(Judge(self._models["facts"]), lines) if lines else []
-        vectors = Writer(store, self._models).embed([fact.text for fact in drawn])
+            drawn = facts.draw(Judge(self._models["facts"]), self._worth, lines) if lines else []
+        vectors = self._writer.embed([fact.text for fact in drawn])
         events, added = {line.event.id: line.event for line in lines}, []
         with store.writing():
             # While the model ran, another process may have drawn these, or replaced their events.

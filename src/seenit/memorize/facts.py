@@ -12,6 +12,7 @@ from seenit.meaning import grammar
 from seenit.meaning.dating import with_dates
 from seenit.meaning.grammar import NEGATION, SECOND_PERSON, content, third_person
 from seenit.meaning.judge import Judge
+from seenit.memorize.worth import SOMEONE, Worth
 from seenit.observations import SPEAKER, Fact
 from seenit.prompting import one_line
 from seenit.store.memories import StoredMemory
@@ -29,6 +30,7 @@ _POINTS_AT_SOMETHING = re.compile(
 )
 _CLAUSE_BREAK = re.compile(r", (?=(?:so|but|and|because|if|it|the|I|you)\b)| [-–—] ")
 _EMPTY_IT = re.compile(r"It\b(?:['’]s| is| was| will be|(?: \w+)? (?:takes|took))(?: \w+){1,4} (?:to|that|how|when) ")
+_DANGLES = re.compile(r"\b(?:this|these|those)(?=[.,!]|$| (?:because|and|but|for|in|after|with|is)\b)|^(?:Let|Which)\b")
 _RULE = re.compile(r"\byou (?=(?:must|mustn['’]t|have to|are not allowed|aren['’]t allowed)\b)", re.I)
 
 
@@ -65,19 +67,22 @@ def lines(events: Sequence[StoredMemory], speakers: dict[int, int | None]) -> li
     return found
 
 
-def draw(judge: Judge, said: Sequence[Line]) -> list[Fact]:
+def draw(judge: Judge, worth: Worth, said: Sequence[Line]) -> list[Fact]:
     drafts = [draft for line in said if judge.model.reads(line.text) and (draft := _draft(line))]
     replies = [draft for draft in drafts if _is_a_bare_reply(draft)]
     whole = [draft for draft in drafts if draft not in replies and content(draft.text)]
     whole = [draft for draft in _with_referents(judge, whole) if _without_the_listener(draft)]
     drafts = [draft for draft in drafts if draft in whole] + _completed(judge, replies)
-    kept = judge.worth_keeping(draft.text for draft in drafts)
-    drafts = sorted((draft for draft in drafts if draft.text in kept), key=lambda draft: said.index(draft.line))
+    texts = {draft: _standing_alone(draft) for draft in drafts if not _DANGLES.search(draft.text)}
+    kept = worth.kept(judge, [text.replace(SPEAKER, SOMEONE) for text in texts.values()])
+    drafts = [draft for draft, text in texts.items() if text.replace(SPEAKER, SOMEONE) in kept]
+    real, places = judge.real(draft.text for draft in drafts), {line: number for number, line in enumerate(said)}
+    drafts = sorted((draft for draft in drafts if draft.text in real), key=lambda draft: places[draft.line])
     denials = judge.denials(draft.text for draft in drafts)
     own = [draft for draft in drafts if re.search(r"\bI\b", draft.text)]
     matters = dict(zip(own, judge.sole_matters([(third_person(d.text, d.alias), d.alias) for d in own]), strict=True))
     return [
-        Fact(_standing_alone(draft), draft.text not in denials, _cited(draft), draft.line.number, matters.get(draft))
+        Fact(texts[draft], draft.text not in denials, _cited(draft), draft.line.number, matters.get(draft))
         for draft in drafts
     ]
 
@@ -109,7 +114,8 @@ def _is_a_bare_reply(draft: _Draft) -> bool:
     elliptical = not grammar.is_clause(draft.text) or re.match(
         rf"I (?:{grammar.AUXILIARIES})(?:n['’]t)?[,.!]", draft.text
     )
-    return bool(asked and asked.text.endswith("?") and asked.speaker != draft.line.speaker and elliptical)
+    by_another = asked and (asked.speaker is None or asked.speaker != draft.line.speaker)
+    return bool(asked and asked.text.endswith("?") and by_another and elliptical)
 
 
 def _completed(judge: Judge, replies: list[_Draft]) -> list[_Draft]:
@@ -121,7 +127,7 @@ def _completed(judge: Judge, replies: list[_Draft]) -> list[_Draft]:
         answers = content(text) & content(row["reply"]) - content(draft.alias) or not content(draft.text)
         same_polarity = bool(NEGATION.search(text)) == bool(NEGATION.search(row["reply"]))
         if in_their_words and answers and same_polarity and text.endswith(".") and draft.other not in text:
-            draft.text, draft.cites = text, draft.line.before[-1:]
+            draft.text, draft.cites = grammar.capitalized(text), draft.line.before[-1:]
             written[draft] = (f"Question: {row['question']} Answer: {row['reply']}", text)
     return [
         draft

@@ -10,6 +10,7 @@ from seenit.dates import periods
 from seenit.meaning.grammar import FUNCTION_WORDS, content, is_in_the_past
 from seenit.meaning.judge import Judge
 from seenit.observations import SPEAKER
+from seenit.people.name_votes import is_placeholder
 from seenit.recall.view import View
 from seenit.results import Hit
 from seenit.store.facts import Edge
@@ -111,8 +112,8 @@ class Relating:
             return [False]
         if fact.subject == other.subject:
             return [True]
-        named = all(each.subject and self._view.roster.name(each.subject) for each in (fact, other))
-        return [False] if named else [True, False]
+        names = [each.subject and self._view.roster.name(each.subject) for each in (fact, other)]
+        return [False] if all(name and not is_placeholder(name) for name in names) else [True, False]
 
     def _causes(self, judge: Judge) -> Iterator[Edge]:
         """A cause may be told before its effect or after it, so both ways are tried, and the likeliest is kept."""

@@ -62,21 +62,15 @@ class Searcher:
         """The first date in the text. One that recurs ("on Saturday") is the latest that has anything in view."""
         return next(iter(Timing(view, text).periods), None)
 
-    def cited_by(self, view: View, fact: Hit) -> list[Hit]:
-        return view.hits(self._store.memories.get(self._store.memories.cited_by(fact.id), view.scope))
-
-    def following(self, view: View, event: Hit) -> list[Hit]:
-        """What was said next, if anything."""
-        return view.hits(self._store.memories.get(self._store.memories.next_after(event.id), view.scope))[:1]
-
     def relevance(self, query: str, passages: list[str]) -> list[float]:
         """The reranker's log-odds that each passage answers the query."""
         with self._models.running("reranker"):
             return self._models["reranker"].score(query, passages) if passages else []
 
     def every_mention(self, view: View, query: str, k: int, *, people: set[int] | None = None) -> list[Hit]:
-        """With no repeat folded away, for counting."""
-        return self._ranked(view, query, k, people)
+        """With no repeat folded away, for counting. A fact stands for an event that says no more."""
+        hits = self._ranked(view, query, 2 * k, people)
+        return Standing(view, query, hits).each_once()[:k]
 
     def _distinct(self, view: View, query: str, k: int, people: set[int] | None) -> list[Hit]:
         """Repeats may fill any number of the best places, so the search widens until it has enough else."""

@@ -45,6 +45,13 @@ class Standing:
         ]
         return sorted(best, key=lambda hit: -_score(hit))
 
+    def each_once(self) -> list[Hit]:
+        once: dict[int, Hit] = {}
+        for hit in self._hits:
+            if (key := self._facts.get(hit.id, hit.id)) not in once or not hit.sense:
+                once[key] = hit
+        return list(once.values())
+
     def with_causes(self, ranked: list[Hit]) -> list[Hit]:
         """A cause may share no word with its effect, and so with the query."""
         view = self._view
@@ -64,7 +71,7 @@ class Standing:
         return claim if claim and claim.statements else None
 
     def _term(self, hit: Hit, now: float) -> float:
-        """An event shares in the standing of the fact that it states. Only facts decay."""
+        """An event shares in the standing of the fact that it states. A fresh one gains what a stale one loses."""
         if not (claim := self._claim(hit)):
             return 0
         weight = min(max(claim.weight, 1), MOST_REPEATS)
@@ -74,7 +81,7 @@ class Standing:
         if is_in_the_past(self._query):
             return term - OUTDATED_PENALTY * claim.outvoted
         faded = 1 - 0.5 ** (max(0, now - claim.latest[0]) / (HALF_LIFE_SECONDS * weight))
-        return term - OUTDATED_PENALTY * (not claim.current) - DECAY * faded * (not hit.sense)
+        return term - OUTDATED_PENALTY * (not claim.current) + DECAY * (0.5 - faded)
 
 
 def _score(hit: Hit) -> float:

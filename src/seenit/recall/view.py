@@ -70,6 +70,11 @@ class View:
         self.claims.look_up(memory.id for memory in memories if not memory.sense)
         return [self._hit(memory, mentions[memory.id], scores[memory.id] if scores else None) for memory in memories]
 
+    def cited_by(self, fact: Hit) -> list[Hit]:
+        """Oldest first. A filter by person does not hide the question that they answered."""
+        memories = self.store.memories
+        return self.hits(memories.get(memories.cited_by(fact.id), replace(self.scope, entities=None)))
+
     def passage(self, hit: Hit) -> str:
         """A hit as a sentence that stands alone, for a model to read."""
         if hit.sense == "speech":

@@ -167,9 +167,6 @@ class Memories:
             listed(entities),
         )
 
-    def next_after(self, event_id: int) -> list[int]:
-        return self._db.column("SELECT to_id FROM edges WHERE from_id = ? AND kind = 'next'", event_id)
-
     def cited_by(self, fact_id: int) -> list[int]:
         return self._db.column("SELECT from_id FROM edges WHERE to_id = ? AND kind = 'supports'", fact_id)
 
