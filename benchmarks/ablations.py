@@ -65,10 +65,10 @@ def run(bench):
 
 @contextmanager
 def without(bench, name, script):
-    with closing(sqlite3.connect(bench.scratch / f"{name}.db")) as whole:
-        with closing(sqlite3.connect(bench.scratch / "ablated.db")) as copy:
-            whole.backup(copy)
-            copy.executescript(script)
+    whole, copy = (sqlite3.connect(bench.scratch / f"{file}.db") for file in (name, "ablated"))
+    with closing(whole), closing(copy):
+        whole.backup(copy)
+        copy.executescript(script)
     with bench.memory("ablated") as memory:
         yield memory
 

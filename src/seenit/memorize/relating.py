@@ -7,7 +7,7 @@ from functools import cached_property
 
 from seenit.arrays import Floats
 from seenit.dates import periods
-from seenit.meaning.grammar import FUNCTION_WORDS, content, is_in_the_past
+from seenit.meaning.grammar import FUNCTION_WORDS, NEGATION, content, is_in_the_past
 from seenit.meaning.judge import Judge
 from seenit.observations import SPEAKER
 from seenit.people.name_votes import is_placeholder
@@ -213,8 +213,12 @@ def _one_matter(one: Known, other: Known) -> bool:
 
 def _may_conflict(old: Known, new: Known) -> bool:
     """The model is lost in double negatives, and would let swimming on Thursday undo swimming on Monday."""
+    if NEGATION.search(old.hit.text) and NEGATION.search(new.hit.text):
+        return False
+    if old.words.isdisjoint(new.words) and not _one_matter(old, new) and is_in_the_past(new.hit.text):
+        return False
     if not old.affirmed or _in_one_breath(old, new):  # What follows at once adds detail, unless it corrects.
-        return (old.affirmed or new.affirmed) and len(old.words & new.words) > len(old.words) / 2
+        return len(old.words & new.words) > len(old.words) / 2
     if old.dates and is_in_the_past(old.hit.text):
         again = old.dates != new.dates and (old.words <= new.words or new.words <= old.words)
         return bool(old.topic & new.topic) and not again

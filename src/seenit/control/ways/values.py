@@ -11,7 +11,7 @@ from seenit.meaning.grammar import NEGATION, content
 
 # Findings this close to the best in the reranker's log-odds are about the same thing.
 AS_RELEVANT = 6.0
-LATER_ONES_CHECKED = 3
+LATER_ONES_CHECKED, ON_THE_POINT = 3, 0.25
 # Support from which a later finding is checked against the best, and from which it simply takes its place.
 FIRM, SURE, SURE_MERIT = 0.5, 0.85, 0.5
 
@@ -76,6 +76,9 @@ def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[
     told = [each for each in findings if each.source in [*replacing, *window] and each is not best]
     if told := told or [each for each in later if each.support >= FIRM and each is not best]:
         return max(told, key=lambda finding: finding.source.order)
+    ended = content(best.answer) & content(last.text) or NEGATION.search(last.said)
+    if not ended and reader.answering(text, [last.text])[0] < ON_THE_POINT:
+        return best  # Something else about it has changed: the room of a meeting, and not how often it is held.
     now = f"{text.rstrip('?')} now?"
     for value in reader.read(now, [f"{best.source.text} Later, {context(window)}", context(window)], guess=True):
         new = content(value or "") - content(best.source.text) - content(text)

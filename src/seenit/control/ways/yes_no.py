@@ -8,10 +8,13 @@ from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Reader, Solving, context
 from seenit.meaning.grammar import content
+from seenit.meaning.substance import telling_words
 from seenit.words import terms
 
 # On 40 cases, these two let through all 30 that the passage decides, and 1 of the 10 that it does not.
 LEAST_RELEVANCE, MOST_DOUBT = -9.0, 0.9
+# Beside a passage with no more doubt than this, the doubtful ones do not count.
+CLEAR = 0.5
 # Of passages this close to the best, the latest decides.
 AS_RELEVANT = 4.0
 PASSAGES_TRIED = 4
@@ -73,12 +76,17 @@ def verdicts(
         doubts |= dict(
             zip(saying, reader.judge.chances("decidable", "It", word, [rows[each] for each in saying]), strict=True)
         )
-    return {each: said[each] for each in said if doubts.get(each, 1) <= MOST_DOUBT}
+    most_doubt = CLEAR if min(doubts.values(), default=1) <= CLEAR else MOST_DOUBT
+    return {each: said[each] for each in said if doubts.get(each, 1) <= most_doubt}
 
 
 def _is_about(reader: Reader, question: str, passage: Passage) -> bool:
     quoted = passage.quoted is not None and content(passage.speaker) & content(question)
-    return not quoted and reader.concerns(question, [passage])
+    replies = any(each.asks and content(each.said) & content(question) for each in passage.earlier(1))
+    says = content(passage.said) - content(passage.speaker) and (
+        telling_words(passage.said) or content(passage.said) & content(question)
+    )
+    return bool(says or replies) and not quoted and reader.concerns(question, [passage])
 
 
 def _read_with(passage: Passage) -> str:
