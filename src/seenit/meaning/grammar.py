@@ -1,6 +1,7 @@
 """English grammar: sentences, tense, and turning "I" into a name. It adds no word, so it can make nothing up."""
 
 import re
+from functools import lru_cache
 
 from seenit.words import terms
 
@@ -44,6 +45,7 @@ _DROPPED_SUBJECT = re.compile(
 )
 _ALSO_ORDERS = frozenset({"was", "were", "did", "put", "set", "let", "cut", "shut", "read", "hit"})
 _REGULAR_PAST = re.compile(r"(?!hundred)\w*[aeiouy]\w*(?<!e)ed|agreed")  # Not "shed" or "need".
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<!\bMrs)[.!?…]+[\"”’)]*(?=\s)|[。！？]|$)", re.S)
 _ADVERB = r"(?:\w{3,}(?<!p)(?<!re)ly|never|always|just|also|still|often|only|sometimes|already|now|even|once|first|too)"
 _I_AND_VERB = re.compile(rf"\bI\b(?:['’](m|ve|ll|d)\b| ((?:{_ADVERB} )*)([a-z]+(?:['’]t)?)\b)?")
@@ -145,15 +147,15 @@ def is_past(word: str) -> bool:
     return word in _BASE_OF_PAST or bool(_REGULAR_PAST.fullmatch(word))
 
 
+@lru_cache(50_000)
 def stem(word: str) -> str:
-    """The same for "swim", "swam" and "swimming"."""
-    word = _BASES.get(word, word)
-    return word if word.isdigit() else re.sub(r"(?<=\w{3})(?:ing|ed|es|s|e)$", "", word).rstrip("yi")[:4] or word
+    return _ENDING.sub("", _BASES.get(word, word))
 
 
 def content(text: str) -> set[str]:
-    """The stems of the words that carry meaning."""
-    return {stem(word) for word in terms(text) if word not in FUNCTION_WORDS}
+    """The words that carry meaning, each cut so short that "swim", "swam" and "swimming" are one."""
+    words = (word for word in terms(text) if word not in FUNCTION_WORDS)
+    return {word if word.isdigit() else stem(word).rstrip("yi")[:4] or word for word in words}
 
 
 def capitalized(text: str) -> str:

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from seenit.meaning import grammar
+from seenit.meaning.grammar import FUNCTION_WORDS, NEGATION, stem
 from seenit.words import terms
 
 # How many telling words make a remark more than small talk: "I'm pregnant", but not "Lovely cake!" or "Tea?".
@@ -13,9 +15,6 @@ PLAIN_WORDS, COURTEOUS_WORDS, ASKING_WORDS = 1, 2, 3
 MOST_QUOTED = 240
 # Only so much of a long text is read, which bounds the work on each.
 MOST_READ = 2000
-
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)\s+|(?<=[。！？])|\n+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,23 +25,18 @@ class Gist:
 
 
 @cache
-def wordlist(name: Literal["function", "negation", "courtesy", "vague"]) -> frozenset[str]:
+def wordlist(name: Literal["light", "courtesy", "vague"]) -> frozenset[str]:
     return frozenset((Path(__file__).with_name("wordlists") / f"{name}.txt").read_text(encoding="utf-8").split())
 
 
 @cache
 def empty_words() -> frozenset[str]:
-    return wordlist("function") | wordlist("negation") | wordlist("courtesy")
-
-
-@lru_cache(50_000)
-def stem(word: str) -> str:
-    return _ENDING.sub("", word)
+    return FUNCTION_WORDS | wordlist("light") | wordlist("courtesy")
 
 
 def gist(text: str, names: frozenset[str]) -> Gist:
     """`names` are those of the people present, which a greeting is full of."""
-    said = [_gist_of_sentence(sentence, names) for sentence in _sentences(text)]
+    said = [_gist_of_sentence(sentence, names) for sentence in grammar.sentences(text[:MOST_READ])]
     return Gist(frozenset().union(*(each.words for each in said)), any(each.negated for each in said if each.words))
 
 
@@ -56,7 +50,7 @@ def excerpt(text: str, names: frozenset[str]) -> str:
     """A long text is cut down to the run of its sentences that says most."""
     if len(text) <= MOST_QUOTED:
         return text
-    sentences = _sentences(text)
+    sentences = grammar.sentences(text[:MOST_READ])
     said = [len(_gist_of_sentence(sentence, names).words) for sentence in sentences]
     runs = []
     for first, sentence in enumerate(sentences):
@@ -73,10 +67,6 @@ def excerpt(text: str, names: frozenset[str]) -> str:
     return "… " * (first > 0) + quoted + " …" * (cut or end < len(sentences))
 
 
-def _sentences(text: str) -> list[str]:
-    return [sentence for sentence in _SENTENCE_END.split(text[:MOST_READ]) if sentence.strip()]
-
-
 def _gist_of_sentence(sentence: str, names: frozenset[str]) -> Gist:
     words = set(terms(sentence))
     telling = words - empty_words() - names
@@ -86,4 +76,4 @@ def _gist_of_sentence(sentence: str, names: frozenset[str]) -> Gist:
         enough = len(telling) >= COURTEOUS_WORDS and not telling <= wordlist("vague")
     else:
         enough = len(telling) >= PLAIN_WORDS + (telling <= wordlist("vague"))
-    return Gist(frozenset(map(stem, telling) if enough else ()), bool(words & wordlist("negation")))
+    return Gist(frozenset(map(stem, telling) if enough else ()), bool(NEGATION.search(sentence)))

@@ -9,7 +9,8 @@ from itertools import chain, islice, zip_longest
 import numpy as np
 
 from seenit.arrays import Floats, unit
-from seenit.meaning.substance import Gist, stem, wordlist
+from seenit.meaning.grammar import stem
+from seenit.meaning.substance import Gist, wordlist
 from seenit.results import Hit
 
 # Enough for nearly every point of a few dozen sentences, and four for each chapter of a long period.

@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from seenit.meaning.substance import MOST_READ, empty_words, stem, wordlist
+from seenit.meaning.grammar import stem
+from seenit.meaning.substance import MOST_READ, empty_words, wordlist
 from seenit.recall.highlights import WORTH, Line
 
 PHRASES = 3
