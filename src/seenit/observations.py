@@ -86,3 +86,5 @@ class Fact:
     """Which sentence of that event."""
     matter: str | None = None
     """Where it gives the speaker's "job" or "home"."""
+    follows: bool = False
+    """It was told as a consequence: "So I was late"."""

@@ -104,3 +104,11 @@ def test_reindex_moves_to_other_models_and_back_from_the_raw_samples(memory, cha
         assert "bees" in changed.search("bees")[0].text
     memory.reindex()
     assert memory.people() == people
+
+
+def test_a_sentence_cut_between_subtitles_is_one_fact(memory, tmp_path):
+    cues = ["I am allergic to", "peanuts and sesame.", "If we had money,", "I would move to Spain."]
+    lines = (f"00:0{2 * n}.000 --> 00:0{2 * n + 1}.000\n<v Nora>{cue}\n" for n, cue in enumerate(cues))
+    (file := tmp_path / "talk.vtt").write_text("\n".join(["WEBVTT\n", *lines]))
+    memory.watch(file)
+    assert [fact.text for fact in memory.profile("Nora").facts] == ["Nora is allergic to peanuts and sesame."]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from seenit.control.loop import Conclusion, Deliberation
-from seenit.control.question import Question, in_plain_order
+from seenit.control.question import Question, in_plain_order, of_someone
 from seenit.control.reading import Reader, Solving
 from seenit.control.tools import Call, Tools
 from seenit.control.ways import (
@@ -21,13 +21,13 @@ from seenit.control.ways import (
     why,
     yes_no,
 )
-from seenit.meaning.grammar import AUXILIARIES, capitalized
+from seenit.meaning.grammar import AUXILIARIES, capitalized, sentences
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line
 
 MOST_HOPS = 2
-# A longer question has no one form, and is only read.
-MOST_CHARACTERS_PARSED = 300
+# Of a longer question, the reader gets the last sentence.
+MOST_CHARACTERS = 300
 # Each takes only the questions of its own form. The first to conclude has the last word.
 WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
     gathering.summary,
@@ -45,6 +45,7 @@ WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
     listing.items,
     gathering.instruction,
     listing.one_or_more,
+    comparing.how_long_it_took,
 )
 
 _POLITENESS = re.compile(
@@ -67,18 +68,16 @@ class BuiltinPolicy:
 
     def deliberate(self, question: str, *, guess: bool) -> Deliberation:
         reader, asked = self._reader, self._tidied(question)
-        if conclusion := (yield from whereabouts.answer(self._tools, asked[:MOST_CHARACTERS_PARSED])):
+        if conclusion := (yield from whereabouts.answer(self._tools, asked)):
             return conclusion
         if self._tools.view.store.memories.latest_time(self._tools.view.scope) is None:
             return Conclusion(None)
         if not reader.model.reads(asked):
             found = yield from reader.search(asked)
             return quoting.by_keyword(asked, [each.event for each in found], guess) if found else Conclusion(None)
-        if len(asked) > MOST_CHARACTERS_PARSED:
-            conclusion = yield from listing.one_or_more(reader, Question(asked))
-        else:
-            conclusion = yield from self._by_hops(asked, MOST_HOPS)
-            conclusion = conclusion or (yield from retrying.answer(reader, self._question(asked)))
+        asked = of_someone(asked)
+        conclusion = yield from self._by_hops(asked, MOST_HOPS)
+        conclusion = conclusion or (yield from retrying.answer(reader, self._question(asked)))
         if conclusion and conclusion.answer:
             return conclusion
         if "look" in self._tools.descriptions and (seen := (yield Call("look", asked))):
@@ -130,7 +129,10 @@ class BuiltinPolicy:
 
     def _tidied(self, question: str) -> str:
         """The reader learned from questions with capitals and a question mark, and does worse without them."""
-        question = _POLITENESS.sub("", one_line(question))
+        question = one_line(question)
+        question = _POLITENESS.sub(
+            "", question if len(question) <= MOST_CHARACTERS else sentences(question)[-1][-MOST_CHARACTERS:]
+        )
         question = _CONTRACTED.sub(
             lambda found: f"{found[1]} {_SPELLED_OUT[found[2].lower()] if not found[3] else 'has'}", question
         )

@@ -48,7 +48,7 @@ class Passage:
     @property
     def in_a_dialogue(self) -> str:
         """A bare "Six years now" means something only with who said it."""
-        bare = self.event.speaker and not self.fact and self.speaker not in self.text
+        bare = self.event.speaker and not self.fact and self.quoted is None and self.speaker not in self.text
         return f"{self.speaker}: {self.text}" if bare else self.text
 
     @property

@@ -9,7 +9,7 @@ from seenit.dates import Period
 from seenit.meaning.grammar import AUXILIARIES, capitalized, is_past
 from seenit.words import terms
 
-_YES_OR_NO = re.compile(rf"(?:{AUXILIARIES}|ca|wo)(?:n['’]t)? (?!.* or )", re.I)
+_YES_OR_NO = re.compile(rf"(?:(?:{AUXILIARIES})(?:n['’]t)?|(?:ca|wo)n['’]t) (?!.* or )", re.I)
 _ASKS = re.compile(r"\b(?:who|whom|whose|what|which|where|when|why|how)\b", re.I)
 _EARLIER = re.compile(
     r",? (?:originally|previously|formerly|initially|at first|to (?:begin|start) with|in the past|first(?= \w+ed\b)"
@@ -35,6 +35,7 @@ _ONE = re.compile(
     rf"|(?:\w+ )?(?:what|which) (?!(?:{AUXILIARIES}|else|of)\b)\w*[^s\W]\b",
     re.I,
 )
+_THIRD_PERSON = {"do": "does", "am": "is", "have": "has"}
 _PRESENT = {"was": "is", "were": "are", "did": "does"}
 
 
@@ -106,6 +107,14 @@ class Question:
 
 def in_the_present(text: str) -> str:
     return re.sub(r"\b(?:was|were|did)\b", lambda verb: _PRESENT[verb[0]], text, count=1)
+
+
+def of_someone(text: str) -> str:
+    """Who asks is not known, and whoever wrote "I" in a note is called "someone"."""
+    text = re.sub(r"\b(do|am|have) I\b", lambda found: f"{_THIRD_PERSON[found[1].lower()]} someone", text, flags=re.I)
+    return capitalized(
+        re.sub(r"\bmy\b", "someone's", re.sub(r"\b(did|was|will|had) I\b", r"\1 someone", text, flags=re.I))
+    )
 
 
 def in_plain_order(text: str) -> str:

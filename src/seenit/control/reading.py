@@ -9,7 +9,7 @@ from functools import cached_property
 from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.tools import Call, Tools
-from seenit.meaning.grammar import CONDITIONAL, content
+from seenit.meaning.grammar import CONDITIONAL, FIRST_PERSON, content
 from seenit.meaning.judge import Judge, log_odds
 from seenit.meaning.substance import wordlist
 from seenit.models.protocols import LanguageModel
@@ -20,7 +20,7 @@ from seenit.words import colours_agree, terms
 WINDOWS_READ = 4
 SENTENCES_BEFORE, SENTENCES_AFTER = 1, 2
 # The reranker's log-odds under which a passage is about something else. It scores unrelated text near -11.
-LEAST_RELEVANCE = -10.0
+LEAST_RELEVANCE, READ_APART = -10.0, 2.0
 # In log-odds, from a rounded logistic fit to 163 model-labelled findings. The least is a chance of about one in five.
 BEHIND_SHARE, LEAST_MERIT = 0.25, -1.0
 
@@ -89,7 +89,14 @@ class Reader:
         for anchor in sorted(ranks, key=ranks.__getitem__):
             covered = any(anchor in window[:-1] for window in windows.values())
             if len(windows) < most and not covered and (relevance[anchor] >= LEAST_RELEVANCE or not windows):
-                windows[anchor] = [*anchor.earlier(SENTENCES_BEFORE), anchor, *anchor.later(SENTENCES_AFTER)]
+                near = [*anchor.earlier(SENTENCES_BEFORE), anchor, *anchor.later(SENTENCES_AFTER)]
+                # Given two answers at once, the reader gives one or none.
+                apart = {
+                    each
+                    for each in near
+                    if min(relevance.get(each, 0), relevance[anchor]) > READ_APART and not each.asks
+                }
+                windows[anchor] = [each for each in near if each is anchor or anchor.asks or each not in apart]
         return self.findings_in(question, windows, least=least)
 
     def findings_in(
@@ -122,7 +129,8 @@ class Reader:
 
     def sound(self, passages: Sequence[Passage]) -> list[Passage]:
         """Without suppositions, and what was outvoted. A fact has been checked already."""
-        doubtful = {each.said for each in passages if not each.fact and CONDITIONAL.search(each.said)}
+        loose = (each.said for each in passages if not each.fact and not each.asks)
+        doubtful = {said for said in loose if CONDITIONAL.search(said) or FIRST_PERSON.search(said)}
         unreal = doubtful - self.judge.real(doubtful)
         return [each for each in passages if each.said not in unreal and not each.outvoted]
 
@@ -142,7 +150,7 @@ class Reader:
             return None
         shared = {each: len(wanted & {*content(each.in_a_dialogue), *terms(each.text)}) for each in window}
         source = max(window, key=lambda each: (shared[each], len(asked & content(each.text)), each is anchor))
-        quoted = source.quoted is not None and content(source.speaker) & asked
+        quoted = source.quoted is not None and content(source.speaker) & (asked | wanted)
         if source.event.sense == "scene" and not colours_agree(question, source.text):
             return None
         return source if shared[source] and not quoted and self.concerns(question, [source, anchor, *window]) else None

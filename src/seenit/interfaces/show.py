@@ -69,9 +69,7 @@ def summary(result: Summary, people: Sequence[Person]) -> None:
         grid(
             [
                 _who(hit, by_id),
-                _words(hit, by_id)
-                + _text(("" if hit.current else " (since changed)", "yellow"))
-                + _text((f"  [{brief_moment(hit, dated=chapter.spans_days)}]", "dim")),
+                _words(hit, by_id) + _text((f"  [{brief_moment(hit, dated=chapter.spans_days)}]", "dim")),
             ]
             for hit in chapter.highlights
         )
@@ -133,7 +131,7 @@ def _who(hit: Hit, by_id: dict[int, Person]) -> Part:
 def _words(hit: Hit, by_id: dict[int, Person]) -> Text:
     shown = [by_id[person] for person in hit.people if hit.sense == "scene" and person in by_id]
     known = ", ".join(person.label for person in shown if not person.passing and person.label not in hit.text)
-    return _text(hit.text, (known and f" ({known})", "cyan"))
+    return _text(hit.text, (known and f" ({known})", "cyan"), ("" if hit.current else " (outdated)", "yellow"))
 
 
 def _moment(hit: Hit) -> str:

@@ -5,7 +5,10 @@ import re
 from seenit.dates import Period, periods
 from seenit.meaning.grammar import capitalized, is_in_the_past
 
-_LOOKS_AHEAD = re.compile(r"\b(?:to|until|till|by|for) $")
+# A day longer ago than this, as in "I was born on 5 May", may be of any year.
+RECENT_SECONDS = 90 * 86_400
+
+_LOOKS_AHEAD = re.compile(r"\b(?:to|until|till|by|for) $|\b(?:decid|agre|promis|plann|arrang|offer)ed (?:to|that|on) ")
 _DESCRIBED = re.compile(r"\b(?:an? \w+|[Mm]y) $")  # "A productive Sunday" is a noun, which no date can stand for.
 _REPLACED = re.compile(r"\b(?:on|in|at|over|during) $", re.I)
 _KEPT = re.compile(r"\b(?:to|until|till|by|for|from|since|before|after|of|starting) $", re.I)
@@ -16,8 +19,10 @@ def spoken_of(sentence: str, said_at: float) -> list[Period]:
     found = []
     for latest, coming in zip(periods(sentence, said_at), periods(sentence, said_at, future=True), strict=False):
         past = False if _LOOKS_AHEAD.search(sentence[: latest.start]) else is_in_the_past(sentence)
-        if past is not None or not latest.recurs:
-            found.append(coming if past is False else latest)
+        period = coming if past is False else latest
+        yearless = period.recurs == "year" and period.unit == "day" and said_at - period.after > RECENT_SECONDS
+        if not period.recurs or (past is not None and not yearless):
+            found.append(period)
     return found
 
 

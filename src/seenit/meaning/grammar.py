@@ -9,14 +9,16 @@ AUXILIARIES = "am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|
 FIRST_PERSON = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Mm]ine|[Mm]yself)\b")
 SECOND_PERSON = re.compile(r"\byou(?:rs?|rself)?\b", re.I)
 CONDITIONAL = re.compile(r"\b(?:would|might|could)\b|['’]d\b", re.I)
+DREAMT = re.compile(r"\b(?:dream(?:t|ed)|had a dream) (?:that )?(?:I|we|my)\b")
+CONSEQUENCE = re.compile(r"(?:and )?(?:so (?!far)|that['’]s why|that is why|as a result|because of th|therefore)", re.I)
 NEGATION = re.compile(r"\b(?:not|no|never|nobody|nothing|none|neither|cannot)\b|n['’]t\b", re.I)
 
 _IRREGULAR = """arose:arise ate:eat became:become began:begin bent:bend bit:bite blew:blow bought:buy broke:break
     brought:bring built:build burnt:burn came:come caught:catch chose:choose cut:cut dealt:deal did:do drank:drink
-    drew:draw drove:drive dug:dig fed:feed fell:fall felt:feel flew:fly forgave:forgive forgot:forget fought:fight
-    found:find froze:freeze gave:give got:get grew:grow had:have heard:hear held:hold hid:hide hit:hit hung:hang
-    hurt:hurt kept:keep knew:know laid:lay learnt:learn led:lead left:leave lent:lend let:let lit:light lost:lose
-    made:make meant:mean met:meet overslept:oversleep paid:pay put:put quit:quit ran:run rang:ring read:read
+    dreamt:dream drew:draw drove:drive dug:dig fed:feed fell:fall felt:feel flew:fly forgave:forgive forgot:forget
+    fought:fight found:find froze:freeze gave:give got:get grew:grow had:have heard:hear held:hold hid:hide hit:hit
+    hung:hang hurt:hurt kept:keep knew:know laid:lay learnt:learn led:lead left:leave lent:lend let:let lit:light
+    lost:lose made:make meant:mean met:meet overslept:oversleep paid:pay put:put quit:quit ran:run rang:ring read:read
     rebuilt:rebuild rewrote:rewrite rode:ride rose:rise said:say sang:sing sank:sink sat:sit saw:see sent:send set:set
     shook:shake shot:shoot shut:shut slept:sleep slid:slide sold:sell spent:spend spilt:spill spoke:speak stole:steal
     stood:stand struck:strike stuck:stick swam:swim swept:sweep taught:teach thought:think threw:throw told:tell
@@ -45,6 +47,10 @@ _DROPPED_SUBJECT = re.compile(
 )
 _ALSO_ORDERS = frozenset({"was", "were", "did", "put", "set", "let", "cut", "shut", "read", "hit"})
 _REGULAR_PAST = re.compile(r"(?!hundred)\w*[aeiouy]\w*(?<!e)ed|agreed")  # Not "shed" or "need".
+_NO_APOSTROPHE = re.compile(r"\b((?:do|does|did|is|was|are|have|has|could|would|ca|wo)n)t\b|\b[Ii](m|ve)\b")
+# Subtitles put a sound, or where a voice comes from, in brackets.
+_SOUND = re.compile(r"^[\[(][^\])]*[\])]:? *")
+_BROADCAST = re.compile(r"[\[(][^\])]*\b(?:tv|television|radio|recording|video|film)\b[^\])]*[\])]", re.I)
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<!\bMrs)[.!?…]+[\"”’)]*(?=\s)|[。！？]|$)", re.S)
 _ADVERB = r"(?:\w{3,}(?<!p)(?<!re)ly|never|always|just|also|still|often|only|sometimes|already|now|even|once|first|too)"
@@ -67,7 +73,7 @@ _OPENER = re.compile(
 )
 _CLOSER = re.compile(
     r"(?:,? (?:by the way|to be honest)|, (?:you know|I['’]m afraid|I promise|I think|of course|though|please"
-    r"|actually|honestly|anyway|as it happens|too))(?=[.!]*$)",
+    r"|actually|honestly|anyway|as it happens))(?=[.!]*$)",
     re.I,
 )
 
@@ -82,6 +88,9 @@ def sentences(text: str) -> list[str]:
 
 
 def without_filler(sentence: str) -> str:
+    """Typed text also gets its capital I and its apostrophes."""
+    sentence = _NO_APOSTROPHE.sub(lambda found: f"{found[1]}'t" if found[1] else f"I'{found[2]}", sentence)
+    sentence = re.sub(r"\bi\b(?=[ '’])", "I", _SOUND.sub("", sentence))
     while (opener := _OPENER.match(sentence)) and _can_open(rest := sentence[opener.end() :], opener[0]):
         sentence = rest
     return with_subject(capitalized(_CLOSER.sub("", sentence)))
@@ -100,7 +109,7 @@ def quotation(sentence: str, before: str = "") -> int | None:
 
     Speech recognition may end the sentence `before` where the quotation begins.
     """
-    if _LEADS_IN.search(before) and FIRST_PERSON.search(sentence):
+    if _BROADCAST.match(sentence) or (_LEADS_IN.search(before) and FIRST_PERSON.search(sentence)):
         return 0
     for opening in _QUOTES.finditer(sentence):
         if FIRST_PERSON.search(sentence[opening.end() :] if opening[1] else opening[0]):
@@ -137,7 +146,6 @@ def third_person(text: str, name: str) -> str:
             return _OTHER_PRONOUNS[match[1].lower()].format(name)
         return f"{name} and others" + {**_SPELLED_OUT, "ve": " have"}.get(match[2], "")
 
-    text = re.sub(r"\bi\b(?=[ '’])", "I", text)
     text = _I_AND_VERB.sub(subject, text)
     return re.sub(r"\b(?:([Mm]yself|[Mm]ine|[Mm][ey]|[Oo]urs?)|[Ww]e(?:['’](ve|ll|re|d))?|(?<!et )us)\b", others, text)
 

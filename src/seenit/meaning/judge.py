@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
-from seenit.meaning.grammar import CONDITIONAL, NEGATION
+from seenit.meaning.grammar import CONDITIONAL, DREAMT, NEGATION
 from seenit.meaning.substance import gist
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line, prompt
@@ -18,8 +18,9 @@ LEAST_CHANGE = 0.7
 # In log-odds. To set a fact aside wrongly is worse than to keep both, so a plain statement needs more.
 LEAST_CONFLICT = {"supersedes": 3.0, "contradicts": 4.4}
 CONFLICT_WORTH_ASKING, ALSO_SHARE, ONE_MATTER, SHARED_WORD, MOSTLY_SHARED = 1.9, 0.5, 2.6, 1.0, 1.2
+CHANGED_MATTER = 2.5
 LEAST_ON_MATTER = {"job": 0.85, "home": 0.75}
-LEAST_CAUSE, MOST_LIKELIER = 0.66, 0.06  # The second question seldom raises the mean by more.
+MOST_LIKELIER = 0.06  # The second question about a cause seldom raises the mean by more.
 
 Pairs = Sequence[tuple[str, str]]
 Conflict = Literal["supersedes", "contradicts"]
@@ -33,7 +34,7 @@ class Judge:
 
     def real(self, texts: Iterable[str]) -> set[str]:
         """Not a wish or a supposition."""
-        chances = self.of_each("real", "real", "hypothetical", texts)
+        chances = self.of_each("real", "real", "hypothetical", (text for text in texts if not DREAMT.search(text)))
         return {text for text, chance in chances.items() if chance >= LEAST_REAL[bool(CONDITIONAL.search(text))]}
 
     def denials(self, texts: Iterable[str]) -> set[str]:
@@ -66,6 +67,9 @@ class Judge:
             pair: log_odds(chance) + ONE_MATTER * sole + _overlap(*pair)
             for pair, sole, chance in zip(pairs, on_one_matter, self.chances("implies", "yes", "no", rows), strict=True)
         }
+        sole = [pair for pair, sole in zip(pairs, on_one_matter, strict=True) if sole]
+        changes = self.changes(new for _, new in sole)
+        odds |= {pair: odds[pair] + CHANGED_MATTER for pair in sole if pair[1] in changes}
         odds = {pair: each for pair, each in odds.items() if each >= CONFLICT_WORTH_ASKING}
         ruled_out = self.chances("also", "No", "It", [{"old": old, "new": new} for old, new in odds])
         odds = {pair: odds[pair] + ALSO_SHARE * log_odds(chance) for pair, chance in zip(odds, ruled_out, strict=True)}
@@ -76,16 +80,14 @@ class Judge:
         }
         return [kinds[pair] if pair in odds and odds[pair] >= LEAST_CONFLICT[kinds[pair]] else None for pair in pairs]
 
-    def causes(self, pairs: Pairs, least: float = LEAST_CAUSE) -> list[float]:
-        """For (cause, effect), how likely that is, and 0 where it is not."""
+    def causes(self, pairs: Pairs, least: Sequence[float]) -> list[float]:
+        """For (cause, effect), how likely that is, or 0 where it is under that pair's `least`."""
         rows = [{"cause": cause, "effect": effect.rstrip(".!?")} for cause, effect in pairs]
-        plausible = dict(enumerate(self.chances("because", "plausible", "implausible", rows)))
-        kept = [number for number, chance in plausible.items() if chance >= least - MOST_LIKELIER]
-        likely = dict(
-            zip(kept, self.chances("likely_cause", "yes", "no", [rows[number] for number in kept]), strict=True)
-        )
-        means = [(chance + likely.get(number, 0)) / 2 for number, chance in plausible.items()]
-        return [mean if mean >= least else 0 for mean in means]
+        plausible = self.chances("because", "plausible", "implausible", rows)
+        kept = [number for number, chance in enumerate(plausible) if chance >= least[number] - MOST_LIKELIER]
+        likely = dict(zip(kept, self.chances("likely_cause", "yes", "no", [rows[n] for n in kept]), strict=True))
+        means = [(chance + likely.get(number, 0)) / 2 for number, chance in enumerate(plausible)]
+        return [mean if mean >= bar else 0 for mean, bar in zip(means, least, strict=True)]
 
     def write(self, name: str, rows: Sequence[Mapping[str, str]]) -> list[str]:
         prompts = _prompts(name, rows)

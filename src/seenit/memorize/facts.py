@@ -6,7 +6,7 @@ keeping, says what a pronoun stands for, and writes only what code cannot; that 
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from seenit.meaning import grammar
 from seenit.meaning.dating import with_dates
@@ -19,7 +19,7 @@ from seenit.store.memories import StoredMemory
 from seenit.words import terms
 
 MOST_CHARACTERS, MOST_SENTENCES_AN_EVENT = 600, 200
-SENTENCES_OF_CONTEXT = 3
+SENTENCES_OF_CONTEXT, PAUSE_SECONDS = 3, 3
 MOST_WORDS_IN_A_REFERENT = 6
 
 # A small model reads a name better than a placeholder. The first two that are absent from the text are used.
@@ -31,6 +31,9 @@ _POINTS_AT_SOMETHING = re.compile(
 _CLAUSE_BREAK = re.compile(r", (?=(?:so|but|and|because|if|it|the|I|you)\b)| [-–—] ")
 _EMPTY_IT = re.compile(r"It\b(?:['’]s| is| was| will be|(?: \w+)? (?:takes|took))(?: \w+){1,4} (?:to|that|how|when) ")
 _DANGLES = re.compile(r"\b(?:this|these|those)(?=[.,!]|$| (?:because|and|but|for|in|after|with|is)\b)|^(?:Let|Which)\b")
+_UNFINISHED = re.compile(r"(?:,|\b(?:an?|the|my|to|of|and|or|not|is|am))$")
+_LIKEWISE = re.compile(r"(?:me (?:too|neither)|(?:so|neither|nor) (?:do|am|have|can) I|same here)\W*", re.I)
+_PROPOSAL = re.compile(r"^Let(?:['’]s| us) (?=.*(?:\d|day\b))")
 _RULE = re.compile(r"\byou (?=(?:must|mustn['’]t|have to|are not allowed|aren['’]t allowed)\b)", re.I)
 
 
@@ -43,6 +46,8 @@ class Line:
     number: int
     speaker: int | None
     before: list["Line"] = field(default_factory=list)
+    begun: list["Line"] = field(default_factory=list)
+    """Its first parts, where earlier events hold them."""
 
 
 @dataclass(eq=False)
@@ -62,9 +67,21 @@ def lines(events: Sequence[StoredMemory], speakers: dict[int, int | None]) -> li
     found: list[Line] = []
     for event in events:
         for number, sentence in enumerate(grammar.sentences(event.text)[:MOST_SENTENCES_AN_EVENT]):
-            if len(sentence) <= MOST_CHARACTERS:
-                found.append(Line(sentence, event, number, speakers.get(event.id), found[-SENTENCES_OF_CONTEXT:]))
+            line = Line(sentence, event, number, speakers.get(event.id), found[-SENTENCES_OF_CONTEXT:])
+            if found and _runs_on(found[-1], line):
+                start = found.pop()
+                line = replace(line, text=f"{start.text} {sentence}", before=start.before, begun=[*start.begun, start])
+                line.speaker = line.speaker or start.speaker
+            if len(line.text) <= MOST_CHARACTERS:
+                found.append(line)
     return found
+
+
+def _runs_on(start: Line, line: Line) -> bool:
+    """Subtitles cut a sentence wherever the line is full."""
+    capitals = start.text[0].isupper() and line.text[0].islower() and start.text[-1].isalnum()
+    soon = start.event.end and line.event.start - start.event.end <= PAUSE_SECONDS
+    return bool(soon and line.speaker in (None, start.speaker) and (capitals or _UNFINISHED.search(start.text)))
 
 
 def draw(judge: Judge, worth: Worth, said: Sequence[Line]) -> list[Fact]:
@@ -82,19 +99,31 @@ def draw(judge: Judge, worth: Worth, said: Sequence[Line]) -> list[Fact]:
     own = [draft for draft in drafts if re.search(r"\bI\b", draft.text)]
     matters = dict(zip(own, judge.sole_matters([(third_person(d.text, d.alias), d.alias) for d in own]), strict=True))
     return [
-        Fact(texts[draft], draft.text not in denials, _cited(draft), draft.line.number, matters.get(draft))
+        Fact(
+            texts[draft],
+            draft.text not in denials,
+            _cited(draft),
+            draft.line.number,
+            matters.get(draft),
+            bool(grammar.CONSEQUENCE.match(draft.line.text)),
+        )
         for draft in drafts
     ]
 
 
 def _draft(line: Line) -> _Draft | None:
     quoted = grammar.quotation(line.text, line.before[-1].text if line.before else "") is not None
-    if quoted or line.text.endswith(("?", "？", "...", "…")):
+    if quoted or _UNFINISHED.search(line.text) or line.event.extra.get("language") not in (None, "en", "english"):
+        return None
+    if line.text.endswith(("?", "？", "...", "…")):
         return None
     context = " ".join(each.text for each in [*line.before, line])
     aliases = [alias for alias in _ALIASES if alias not in context]
-    text = grammar.without_filler(_without_own_name(line).replace("<", "‹"))
-    return _Draft(line, text, *aliases[:2]) if len(aliases) > 1 and not _POINTS_AT_SOMETHING.match(text) else None  # type: ignore[arg-type]
+    echoed = [each for each in line.before[-1:] if _LIKEWISE.fullmatch(line.text) and re.match(r"I\b[^,]*$", each.text)]
+    text = grammar.without_filler(_without_own_name(next(iter(echoed), line)).replace("<", "‹"))
+    if len(aliases) < 2 or _POINTS_AT_SOMETHING.match(text):
+        return None
+    return _Draft(line, _PROPOSAL.sub("We will ", text), aliases[0], aliases[1], echoed)
 
 
 def _without_own_name(line: Line) -> str:
@@ -208,4 +237,4 @@ def _standing_alone(draft: _Draft) -> str:
 
 
 def _cited(draft: _Draft) -> tuple[int, ...]:
-    return tuple(dict.fromkeys(line.event.id for line in [*draft.cites, draft.line]))
+    return tuple(dict.fromkeys(line.event.id for line in [*draft.cites, *draft.line.begun, draft.line]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 
 from seenit.arrays import Floats
@@ -13,17 +14,23 @@ from seenit.observations import SPEAKER
 from seenit.people.name_votes import is_placeholder
 from seenit.recall.view import View
 from seenit.results import Hit
-from seenit.store.facts import Edge
+from seenit.store.facts import PERHAPS_MISHEARD, Edge
 from seenit.store.memories import Scope, StoredMemory
 from seenit.words import terms
 
 # These bound the work for one fact, however much is known.
 LOOKED_UP_A_WORD, LOOKED_UP_A_PERSON, WORDS_LOOKED_UP = 50, 200, 12
-NEAREST, LATEST, JUST_BEFORE = 3, 2, 2
-BREATH_SECONDS, CAUSE_SECONDS = 15, 180
+NEAREST, LATEST, JUST_BEFORE, DISTANT = 3, 2, 2, 2
+BREATH_SECONDS, CAUSE_SECONDS, DISTANT_SECONDS = 15, 180, 2 * 86_400
+# The chance from which there is an edge. About half of those over the middle one are right.
+LEAST_STATED_CAUSE, LEAST_CAUSE, LEAST_DISTANT_CAUSE = 0.3, 0.66, 0.75
+# Two words this alike in spelling may be one word, misheard.
+LEAST_SOUND_ALIKE = 0.5
 # A paraphrase keeps at least this share of the words that carry meaning, or else has a vector as close as this.
 REPEATED_SHARE, REPEATED_COSINE = 0.5, 0.94
 
+_ADDS = re.compile(r"\b(?:also|another|as well|too(?=\W*$))\b")
+_NAMED_OR_NUMBERED = re.compile(r"\b(?:is|are)(?: called| named)? (?:[A-Z]\w+|\d+)\.$")
 _NOUN_PHRASE = re.compile(r"(?:\b(?:[Tt]he|[Aa]n?)|['’]s)((?: [\w-]+){1,3})")
 
 
@@ -51,6 +58,10 @@ class Known:
         return {period.after for period in periods(self.stored.text, self.stored.at)}
 
     @cached_property
+    def happened(self) -> bool:
+        return bool(is_in_the_past(self.hit.text))
+
+    @cached_property
     def topic(self) -> set[str]:
         """Its first noun phrase: the key, in "Ben put the key in the drawer"."""
         words = terms(found[1]) if (found := _NOUN_PHRASE.search(self.hit.text)) else []
@@ -65,7 +76,7 @@ class Relating:
         self._known: dict[int, Known] = {}
         self._new = self._read(new)
         self._alike = {fact: self._alike_to(fact) for fact in self._new}
-        self._nearby = {fact: self._said_before(fact) for fact in self._new}
+        self._earlier = {fact: self._said_before(fact) for fact in self._new}
 
     def judged(self, judge: Judge) -> tuple[dict[int, int], list[Edge]]:
         """The claim of each new fact, and the new edges."""
@@ -103,8 +114,8 @@ class Relating:
             [as_one and _one_matter(old, new) for old, new, as_one in asked],
         )
         for (old, new, as_one), kind in zip(asked, kinds, strict=True):
-            if kind:
-                yield Edge(new.stored.id, old.stored.id, kind, new.stored.at, personal=as_one)
+            if weight := 1 if kind else _one_word_apart(*_worded(old, new, as_one=as_one)):
+                yield Edge(new.stored.id, old.stored.id, kind or "contradicts", new.stored.at, weight, as_one)
 
     def _readings(self, fact: Known, other: Known) -> list[bool]:
         """Whether to read two facts as one person's, as they stand, or both: a nameless voice may yet be merged."""
@@ -116,20 +127,17 @@ class Relating:
         return [False] if all(name and not is_placeholder(name) for name in names) else [True, False]
 
     def _causes(self, judge: Judge) -> Iterator[Edge]:
-        """A cause may be told before its effect or after it, so both ways are tried, and the likeliest is kept."""
-        asked = {
-            fact: [
-                pair
-                for other in self._nearby[fact]
-                if other.claim != fact.claim
-                for pair in ((fact, other), (other, fact))
-            ]
-            for fact in self._new
-        }
-        pairs = [pair for each in asked.values() for pair in each]
-        chances = dict(zip(pairs, judge.causes([_worded(*pair) for pair in pairs]), strict=True))
+        """A cause may be told just before its effect or just after it, or hours before. The likeliest is kept."""
+        asked: dict[Known, dict[tuple[Known, Known], float]] = {}
+        for fact, (near, far) in self._earlier.items():
+            least = {pair: LEAST_CAUSE for other in near for pair in ((fact, other), (other, fact))}
+            least |= {(other, fact): LEAST_DISTANT_CAUSE for other in far}
+            least |= {(other, fact): LEAST_STATED_CAUSE for other in near[-1:] if fact.stored.extra["follows"]}
+            asked[fact] = {pair: bar for pair, bar in least.items() if pair[0].claim != pair[1].claim}
+        bars = {pair: bar for tried in asked.values() for pair, bar in tried.items()}
+        chances = dict(zip(bars, judge.causes([_worded(*pair) for pair in bars], list(bars.values())), strict=True))
         for fact, tried in asked.items():
-            if tried and chances[best := max(tried, key=chances.__getitem__)]:
+            if tried and chances[best := max(tried, key=lambda pair: chances[pair] and chances[pair] - tried[pair])]:
                 yield Edge(best[0].stored.id, best[1].stored.id, "causes", fact.stored.at, chances[best])
 
     def _alike_to(self, fact: Known) -> list[Known]:
@@ -159,15 +167,20 @@ class Relating:
             or (fact.words & other.words and (True in self._readings(fact, other) or fact.words == other.words))
         )
 
-    def _said_before(self, fact: Known) -> list[Known]:
-        at, source = fact.stored.at, self._view.store.sources.of_clip(fact.stored.clip_id)
-        scope = Scope(sources=frozenset([source]), after=at - CAUSE_SECONDS, before=at + 1e-3)
-        earlier = [
+    def _said_before(self, fact: Known) -> tuple[list[Known], list[Known]]:
+        """The facts just before it, and of the happenings in the days before, the nearest in meaning."""
+        at = fact.stored.at
+        recent = self._view.store.memories.facts(
+            Scope(after=at - DISTANT_SECONDS, before=at + 1e-3), latest=LOOKED_UP_A_PERSON
+        )
+        earlier = self._read([each for each in recent if (each.at, each.id) < fact.order][-LOOKED_UP_A_WORD:])
+        near = [
             each
-            for each in self._view.store.memories.facts(scope, latest=LOOKED_UP_A_PERSON)
-            if each.id < fact.stored.id
-        ]
-        return self._read(earlier[-JUST_BEFORE:])
+            for each in earlier
+            if each.stored.source == fact.stored.source and at - each.stored.at <= CAUSE_SECONDS
+        ][-JUST_BEFORE:]
+        far = [each for each in earlier if each not in near and each.happened and fact.happened]
+        return near, sorted(far, key=lambda other: -float(fact.vector @ other.vector))[:DISTANT]
 
     def _read(self, facts: Sequence[StoredMemory]) -> list[Known]:
         """Those that another text model embedded cannot be compared, and are left out."""
@@ -211,15 +224,30 @@ def _one_matter(one: Known, other: Known) -> bool:
     return bool(matter) and matter == other.stored.extra.get("matter") and not _in_one_breath(one, other)
 
 
+def _one_word_apart(old: str, new: str) -> float:
+    """A name or a number can have only one value. Any other word may have been misheard, or may be one more."""
+    first, second = terms(old), terms(new)
+    changed = [pair for pair in zip(first, second, strict=False) if pair[0] != pair[1]]
+    if len(first) != len(second) or len(changed) != 1 or is_in_the_past(old):
+        return 0
+    if changed[0][0] == first[-1] and _NAMED_OR_NUMBERED.search(old) and _NAMED_OR_NUMBERED.search(new):
+        return 1
+    return PERHAPS_MISHEARD * (
+        SequenceMatcher(None, *changed[0]).ratio() >= LEAST_SOUND_ALIKE
+        and changed[0][0] != first[0]
+        and not changed[0][0].endswith(("day", "days"))
+    )
+
+
 def _may_conflict(old: Known, new: Known) -> bool:
     """The model is lost in double negatives, and would let swimming on Thursday undo swimming on Monday."""
-    if NEGATION.search(old.hit.text) and NEGATION.search(new.hit.text):
+    if _ADDS.search(new.hit.text) or (NEGATION.search(old.hit.text) and NEGATION.search(new.hit.text)):
         return False
-    if old.words.isdisjoint(new.words) and not _one_matter(old, new) and is_in_the_past(new.hit.text):
+    if old.words.isdisjoint(new.words) and not _one_matter(old, new) and new.happened:
         return False
     if not old.affirmed or _in_one_breath(old, new):  # What follows at once adds detail, unless it corrects.
         return len(old.words & new.words) > len(old.words) / 2
-    if old.dates and is_in_the_past(old.hit.text):
+    if old.dates and old.happened:
         again = old.dates != new.dates and (old.words <= new.words or new.words <= old.words)
         return bool(old.topic & new.topic) and not again
     return True

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 
 from seenit.people.roster import Roster
 from seenit.store import Store
-from seenit.store.facts import Statement
+from seenit.store.facts import PERHAPS_MISHEARD, Statement
 
+OUTWEIGHS_A_MISHEARING = 3
 CONFLICTS = ("contradicts", "supersedes")
 
 
@@ -79,7 +80,10 @@ class Claims:
         self._read(ends)
         for edge in edges:
             later, earlier = self._of.get(edge.from_id), self._of.get(edge.to_id)
-            if later and earlier and later is not earlier and (not edge.personal or later.subject == earlier.subject):
+            if not later or not earlier or later is earlier or (edge.personal and later.subject != earlier.subject):
+                continue
+            fewer, more = sorted(len(claim.statements) for claim in (later, earlier))
+            if edge.weight > PERHAPS_MISHEARD or more >= OUTWEIGHS_A_MISHEARING * fewer:
                 later.rivals.add(earlier)
                 earlier.rivals.add(later)
                 if edge.kind == "supersedes":

@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple
 from seenit.observations import SPEAKER
 from seenit.store.database import LIST, Database, listed
 
+# The weight of a `contradicts` edge between facts that sound alike and may both be true.
+PERHAPS_MISHEARD = 0.5
+
 _CLAIM = "coalesce(claim, id)"
 _OF_CLAIMS = f"FROM memories INDEXED BY memories_by_claim WHERE kind = 'semantic' AND {_CLAIM} IN {LIST}"
 

@@ -76,7 +76,13 @@ class Memories:
             polarity=1 if fact.affirmed else -1,
             ref=json.dumps(stated_in.ref),
             extra=json.dumps(
-                {"stated_in": stated_in.id, "cites": fact.cites, "sentence": fact.sentence, "matter": fact.matter}
+                {
+                    "stated_in": stated_in.id,
+                    "cites": fact.cites,
+                    "sentence": fact.sentence,
+                    "matter": fact.matter,
+                    "follows": fact.follows,
+                }
             ),
         )
         for event_id in fact.cites:

@@ -120,9 +120,6 @@ class Sources:
             source_id,
         )
 
-    def of_clip(self, clip_id: int) -> int:
-        return self._db.value("SELECT source_id FROM clips WHERE id = ?", clip_id)
-
     def is_queued(self, clip_id: int) -> bool:
         return bool(self._db.value("SELECT 1 FROM progress WHERE clip_id = ? AND NOT done", clip_id))
 

@@ -24,6 +24,10 @@ _BETWEEN = re.compile(
 )
 
 
+_HOW_LONG = re.compile(r"how long (?:did|was) (?:it take )?(.+?)(?: last| take)?\W*", re.I)
+_STARTS, _ENDS = re.compile(r"\b(?:start|beg[aiu]n)"), re.compile(r"\b(?:finish|end|stop|complet|done)")
+
+
 def which_first(reader: Reader, question: Question) -> Solving:
     if not (asked := _WHICH.fullmatch(question.asked)):
         return None
@@ -50,9 +54,25 @@ def how_long_between(reader: Reader, question: Question) -> Solving:
     asked = _BETWEEN.fullmatch(question.asked)
     if not asked or not (pair := (yield from _located(reader, question, [*filter(None, asked.groups())]))):
         return None
+    return _time_between(pair)
+
+
+def how_long_it_took(reader: Reader, question: Question) -> Solving:
+    """Where nobody said how long, but its start and its end were both told."""
+    asked = _HOW_LONG.fullmatch(question.asked)
+    ends = [f"{verb} {asked[1]}" for verb in ("started", "finished")] if asked else []
+    pair = (yield from _located(reader, question, ends)) if ends else []
+    told = pair and _STARTS.search(pair[0].text) and _ENDS.search(pair[1].text) and pair[0].happened < pair[1].happened
+    return _time_between(pair) if told else None
+
+
+def _time_between(pair: list[Doing]) -> Conclusion:
     days = abs(pair[0].passage.day - pair[1].passage.day).days
-    minutes = round(abs(pair[0].happened[0] - pair[1].happened[0]) / 60)
-    return Conclusion(counted(days, "day", "days") if days else counted(minutes, "minute", "minutes"), _evidence(pair))
+    hours, minutes = divmod(round(abs(pair[0].happened[0] - pair[1].happened[0]) / 60), 60)
+    parts = [counted(hours, "hour", "hours")] * bool(hours) + [counted(minutes, "minute", "minutes")] * bool(
+        minutes or not hours
+    )
+    return Conclusion(counted(days, "day", "days") if days else " ".join(parts), _evidence(pair))
 
 
 def _located(

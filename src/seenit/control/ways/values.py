@@ -78,7 +78,8 @@ def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[
         return max(told, key=lambda finding: finding.source.order)
     ended = content(best.answer) & content(last.text) or NEGATION.search(last.said)
     if not ended and reader.answering(text, [last.text])[0] < ON_THE_POINT:
-        return best  # Something else about it has changed: the room of a meeting, and not how often it is held.
+        # The meeting may have been cancelled, or only have changed its room.
+        return Finding(f"{best.answer}. Since then: {last.text}", last, best.source, best.relevance)
     now = f"{text.rstrip('?')} now?"
     for value in reader.read(now, [f"{best.source.text} Later, {context(window)}", context(window)], guess=True):
         new = content(value or "") - content(best.source.text) - content(text)

@@ -7,7 +7,7 @@ from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Finding, Reader, Solving, context, evidence_of
 from seenit.control.ways import values
-from seenit.meaning.grammar import content
+from seenit.meaning.grammar import CONSEQUENCE, content
 from seenit.meaning.substance import telling_words
 
 # The reranker's log-odds from which a fact is the one that is asked about.
@@ -63,7 +63,7 @@ def _explains(reader: Reader, finding: Finding, question: str, *, backwards: boo
         return False
     if finding.source is not finding.anchor:
         pair = (finding.source.text, finding.anchor.text)
-        return finding.support >= SURE or reader.judge.causes([pair[::-1] if backwards else pair], LEAST_LINK)[0] > 0
+        return finding.support >= SURE or reader.judge.causes([pair[::-1] if backwards else pair], [LEAST_LINK])[0] > 0
     event = max(_CLAUSE_BREAK.split(finding.source.text), key=lambda clause: len(asked & content(clause)))
     return (
         backwards
@@ -77,5 +77,10 @@ def _likeliest(reader: Reader, passage: Passage, *, backwards: bool) -> list[Pas
     """Edges join facts only, and a cause may be told in a sentence that made none."""
     near = [each for each in [*passage.earlier(2), *passage.later(3)] if not each.asks and telling_words(each.said) > 1]
     pairs = [(passage.text, each.text) if backwards else (each.text, passage.text) for each in near]
-    chances = dict(zip(near, reader.judge.causes(pairs, LEAST_UNREAD_LINK), strict=True))
+    stated = [passage if each.order < passage.order else each for each in near]
+    least = [
+        LEAST_LINK if CONSEQUENCE.match(later.said) and (later is passage) != backwards else LEAST_UNREAD_LINK
+        for later in stated
+    ]
+    chances = dict(zip(near, reader.judge.causes(pairs, least), strict=True))
     return [each for each in sorted(near, key=lambda each: -chances[each]) if chances[each]]

@@ -7,7 +7,7 @@ from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Reader, Solving, context
-from seenit.meaning.grammar import content
+from seenit.meaning.grammar import NEGATION, content
 from seenit.meaning.substance import telling_words
 from seenit.words import terms
 
@@ -19,6 +19,7 @@ CLEAR = 0.5
 AS_RELEVANT = 4.0
 PASSAGES_TRIED = 4
 
+_ONE_PLACE = re.compile(r"^Is the |\b(?:live|work) (?:in|at|for)\b|\bfavou?rite\b|\bcalled\b")
 _NAME_OR_NUMBER = re.compile(r"(?<= )(?:[A-Z]\w+|\d+)")
 
 
@@ -65,6 +66,7 @@ def verdicts(
     }
     if guess:
         return said
+    said = {each: verdict for each, verdict in said.items() if verdict or not _only_says_another(question, each)}
     details = content(" ".join(_NAME_OR_NUMBER.findall(topic)))
     doubts: dict[Passage, float] = {}
     for word, verdict in (("Yes", True), ("No", False)):
@@ -78,6 +80,16 @@ def verdicts(
         )
     most_doubt = CLEAR if min(doubts.values(), default=1) <= CLEAR else MOST_DOUBT
     return {each: said[each] for each in said if doubts.get(each, 1) <= most_doubt}
+
+
+def _only_says_another(question: str, passage: Passage) -> bool:
+    """That Nora likes tea is no ground for "No" to coffee, nor is anything about Nora for "No" to Priya."""
+    told, (_, subject, *rest) = content(_read_with(passage)), [*question.split(), "", ""]
+    if subject.istitle() and not content(subject) <= told:
+        return True
+    asked = [word for word in map(content, rest) if word]
+    another = len(asked) > 1 and asked[-2] <= told and not asked[-1] <= told
+    return another and not NEGATION.search(passage.text) and not _ONE_PLACE.search(question)
 
 
 def _is_about(reader: Reader, question: str, passage: Passage) -> bool:
