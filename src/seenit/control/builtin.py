@@ -42,8 +42,8 @@ WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
     when.answer,
     ordering.step,
     ordering.first_or_last,
-    listing.items,
     gathering.instruction,
+    listing.items,
     listing.one_or_more,
     comparing.how_long_it_took,
 )

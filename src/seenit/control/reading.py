@@ -23,6 +23,7 @@ SENTENCES_BEFORE, SENTENCES_AFTER = 1, 2
 LEAST_RELEVANCE, READ_APART = -10.0, 2.0
 # In log-odds, from a rounded logistic fit to 163 model-labelled findings. The least is a chance of about one in five.
 BEHIND_SHARE, LEAST_MERIT = 0.25, -1.0
+PLAINLY_ANSWERS = 0.85
 
 Searching = Generator[Call, list[Hit] | None, list[Passage]]
 Solving = Generator[Call, list[Hit] | None, Conclusion | None]
@@ -107,6 +108,7 @@ class Reader:
         answers = self.read(question, [context(window) for window in windows.values()], guess=least == -math.inf)
         found: dict[Passage, Finding] = {}
         for (anchor, window), answer in zip(windows.items(), answers, strict=True):
+            answer = answer or self._second_reading(question, anchor)
             if answer and (source := self._source(question, answer, window, anchor)):
                 odds = max(self.tools.relevance(question, [anchor, source]))
                 found.setdefault(source, Finding(self._as_written(answer, source), source, anchor, odds))
@@ -142,6 +144,12 @@ class Reader:
         named = self.roster.named_in(question)
         there = {person for each in passages for person in (*each.event.people, *self.roster.named_in(each.text))}
         return not named or not named.isdisjoint(there)
+
+    def _second_reading(self, question: str, passage: Passage) -> str | None:
+        """The reader balks at the barest cases, such as "Nora likes tea. What does Nora like?"."""
+        bare = content(question) <= content(passage.text) and not re.match(r"Why|How|When", question)
+        sure = bare and self.answering(question, [passage.text])[0] >= PLAINLY_ANSWERS
+        return self.read(question, [passage.text], guess=True)[0] if sure else None
 
     def _source(self, question: str, answer: str, window: Sequence[Passage], anchor: Passage) -> Passage | None:
         """An answer in words that no sentence has is the model's own."""

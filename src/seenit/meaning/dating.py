@@ -7,6 +7,7 @@ from seenit.meaning.grammar import capitalized, is_in_the_past
 
 # A day longer ago than this, as in "I was born on 5 May", may be of any year.
 RECENT_SECONDS = 90 * 86_400
+ANY_DAY = 1_772_000_000
 
 _LOOKS_AHEAD = re.compile(r"\b(?:to|until|till|by|for) $|\b(?:decid|agre|promis|plann|arrang|offer)ed (?:to|that|on) ")
 _DESCRIBED = re.compile(r"\b(?:an? \w+|[Mm]y) $")  # "A productive Sunday" is a noun, which no date can stand for.
@@ -34,3 +35,10 @@ def with_dates(sentence: str, said_at: float) -> str:
             words = period.words.partition(" ")[2] if _KEPT.search(before) else period.words
             sentence = capitalized(_REPLACED.sub("", before) + words + after)
     return sentence
+
+
+def without_dates(sentence: str) -> str:
+    """A model's sense of what goes with what is put off by them."""
+    for period in reversed(periods(sentence, ANY_DAY)):
+        sentence = _REPLACED.sub("", sentence[: period.start]).rstrip() + sentence[period.end :]
+    return capitalized(sentence.lstrip(", "))

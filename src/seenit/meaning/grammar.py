@@ -125,6 +125,8 @@ def is_clause(text: str) -> bool:
 def is_in_the_past(sentence: str) -> bool | None:
     """By its first verb that shows tense. None for the plain present, which also tells of habits."""
     for word in re.findall(r"['’]ll\b|going to|(?:is|are|am|['’][ms]) \w+ing\b|\b(?:ha(?:ve|s) to|\w+)", sentence):
+        if word in ("is", "are", "am"):
+            return None
         if is_past(word) or word.lower() in ("didn", "wasn", "been"):
             return True
         if not word.isalnum() or word.lower() in ("will", "shall", "must"):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
+from seenit.meaning.dating import without_dates
 from seenit.meaning.grammar import CONDITIONAL, DREAMT, NEGATION
 from seenit.meaning.substance import gist
 from seenit.models.protocols import LanguageModel
@@ -18,8 +19,8 @@ LEAST_CHANGE = 0.7
 # In log-odds. To set a fact aside wrongly is worse than to keep both, so a plain statement needs more.
 LEAST_CONFLICT = {"supersedes": 3.0, "contradicts": 4.4}
 CONFLICT_WORTH_ASKING, ALSO_SHARE, ONE_MATTER, SHARED_WORD, MOSTLY_SHARED = 1.9, 0.5, 2.6, 1.0, 1.2
-CHANGED_MATTER = 2.5
-LEAST_ON_MATTER = {"job": 0.85, "home": 0.75}
+CHANGED_MATTER, SAME_THING, NO_SHARED_WORD, LEAST_ALSO = 3.0, 0.6, -0.8, -2.5
+LEAST_ON_MATTER = {"job": 0.82, "home": 0.75}
 MOST_LIKELIER = 0.06  # The second question about a cause seldom raises the mean by more.
 
 Pairs = Sequence[tuple[str, str]]
@@ -53,7 +54,7 @@ class Judge:
 
     def sole_matters(self, told: Pairs) -> list[str | None]:
         """For (text, name): whether it gives their job or their home, of which a person has one at a time."""
-        rows = [{"text": text, "name": name} for text, name in told]
+        rows = [{"text": without_dates(text), "name": name} for text, name in told]
         chances = {matter: self.chances(matter, "yes", "no", rows) for matter in LEAST_ON_MATTER}
         return [
             next((matter for matter, least in LEAST_ON_MATTER.items() if chances[matter][number] >= least), None)
@@ -72,7 +73,10 @@ class Judge:
         odds |= {pair: odds[pair] + CHANGED_MATTER for pair in sole if pair[1] in changes}
         odds = {pair: each for pair, each in odds.items() if each >= CONFLICT_WORTH_ASKING}
         ruled_out = self.chances("also", "No", "It", [{"old": old, "new": new} for old, new in odds])
-        odds = {pair: odds[pair] + ALSO_SHARE * log_odds(chance) for pair, chance in zip(odds, ruled_out, strict=True)}
+        odds = {
+            pair: odds[pair] + ALSO_SHARE * max(log_odds(chance), LEAST_ALSO)
+            for pair, chance in zip(odds, ruled_out, strict=True)
+        }
         odds = {pair: each for pair, each in odds.items() if each >= min(LEAST_CONFLICT.values())}
         changes = self.changes(new for _, new in odds)
         kinds: dict[tuple[str, str], Conflict] = {
@@ -82,7 +86,9 @@ class Judge:
 
     def causes(self, pairs: Pairs, least: Sequence[float]) -> list[float]:
         """For (cause, effect), how likely that is, or 0 where it is under that pair's `least`."""
-        rows = [{"cause": cause, "effect": effect.rstrip(".!?")} for cause, effect in pairs]
+        rows = [
+            {"cause": without_dates(cause), "effect": without_dates(effect).rstrip(".!?")} for cause, effect in pairs
+        ]
         plausible = self.chances("because", "plausible", "implausible", rows)
         kept = [number for number, chance in enumerate(plausible) if chance >= least[number] - MOST_LIKELIER]
         likely = dict(zip(kept, self.chances("likely_cause", "yes", "no", [rows[n] for n in kept]), strict=True))
@@ -115,7 +121,12 @@ def _prompts(name: str, rows: Sequence[Mapping[str, str]]) -> list[str]:
 def _overlap(one: str, other: str) -> float:
     """What it counts that they have words in common, other than names and dates."""
     first, second = (gist(re.sub(r"\b[A-Z0-9]\w+", "", text), frozenset()).words for text in (one, other))
-    return SHARED_WORD * bool(first & second) + MOSTLY_SHARED * (len(first & second) >= len(first | second) / 2 > 0)
+    things = [re.findall(r"\bthe (\w+)", text.lower())[:1] for text in (one, other)]
+    return (
+        SAME_THING * bool(things[0] and things[0] == things[1])
+        + (SHARED_WORD if first & second else NO_SHARED_WORD)
+        + MOSTLY_SHARED * (len(first & second) >= len(first | second) / 2 > 0)
+    )
 
 
 def log_odds(chance: float) -> float:

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from seenit.arrays import Floats
-from seenit.meaning.dating import with_dates
+from seenit.meaning.dating import ANY_DAY, with_dates
 from seenit.meaning.grammar import third_person, without_filler
 from seenit.meaning.judge import Judge, log_odds
 from seenit.meaning.substance import telling_words
@@ -33,7 +33,6 @@ _QUESTIONS = (
     ("inspirational", "factual", "inspirational"),
 )
 _EXAMPLES = Path(__file__).with_name("examples")
-_ANY_DAY = 1_772_000_000
 
 
 class Worth:
@@ -66,7 +65,7 @@ class Worth:
         file = cache_folder() / "worth" / f"{hashlib.sha256(signs + str([keep, drop]).encode()).hexdigest()[:16]}.npy"
         with suppress(OSError, ValueError, EOFError):
             return np.load(file)
-        told = [third_person(with_dates(without_filler(text), _ANY_DAY), SOMEONE) for text in keep + drop]
+        told = [third_person(with_dates(without_filler(text), ANY_DAY), SOMEONE) for text in keep + drop]
         weights = _logistic_fit(self._embed(told), np.arange(len(told)) < len(keep))
         with suppress(OSError):
             file.parent.mkdir(parents=True, exist_ok=True)

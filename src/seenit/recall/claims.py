@@ -46,7 +46,9 @@ class Claim:
     @property
     def outvoted(self) -> bool:
         """Probably never true, unlike a claim that has ended."""
-        return bool(self.weight) and any(rival._backing(self) > self._backing(rival) for rival in self.rivals)
+        return bool(self.weight) and any(
+            rival._backing(self) >= OUTWEIGHS_A_MISHEARING * self._backing(rival) for rival in self.rivals
+        )
 
     def _backing(self, against: "Claim") -> int:
         """Others that contradict the rival and not this one say much the same, in other words."""

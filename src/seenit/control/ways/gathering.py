@@ -7,6 +7,7 @@ from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import Reader, Solving, context, evidence_of
 from seenit.control.tools import Call
+from seenit.control.ways.listing import LIST
 from seenit.meaning.grammar import is_in_the_past
 from seenit.meaning.substance import telling_words
 from seenit.prompting import prompt
@@ -20,6 +21,7 @@ _HAPPENED = re.compile(
     r"|(?:please )?(?:summari[sz]e|sum up|recap|give me a summary)(?: (?:the|this) \w+| everything| it)?)\W*",
     re.I,
 )
+_WHAT_TO_AVOID = re.compile(r"(?:what|which)\b.* (?:should|must)\b.* (?:avoid|leave out|not|keep in mind)\b", re.I)
 _ABOUT = re.compile(
     r"(?:(?:please )?(?:summari[sz]e|sum up|recap|describe|tell me about)|what do (?:you|we) know about) (.+?)\W*", re.I
 )
@@ -52,7 +54,8 @@ def summary(reader: Reader, question: Question) -> Solving:
 
 def instruction(reader: Reader, question: Question) -> Solving:
     """A small model cannot be trusted to plan around an allergy, so this gives what a plan must respect."""
-    if question.is_yes_or_no or question.asked.endswith("?") or question.word:
+    order = not (question.is_yes_or_no or question.asked.endswith("?") or question.word)
+    if not (order or _WHAT_TO_AVOID.match(question.text)) or LIST.fullmatch(question.text):
         return None
     found: list[Passage] = []
     for query in (prompt(__file__, "limits", task=question.text), question.asked):

@@ -9,7 +9,7 @@ from seenit.control.question import Question
 from seenit.control.reading import Finding, Reader, Solving, context, evidence_of
 from seenit.control.tools import Call
 from seenit.control.ways import values
-from seenit.meaning.grammar import AUXILIARIES, NEGATION, content
+from seenit.meaning.grammar import AUXILIARIES, NEGATION, content, is_in_the_past
 from seenit.meaning.judge import log_odds
 from seenit.meaning.substance import gist, telling_words
 from seenit.results import Hit
@@ -21,7 +21,14 @@ PRIOR, PART_SHARE, SUPPORT_SHARE, BEHIND_SHARE, BEST_SHARE, LIKE_THE_BEST = 2.6,
 LEAST_PART, LEAST_BEST, SURE = -3.8, -1.0, 1.5
 
 _AUXILIARY = rf"(?:{AUXILIARIES})\b"
-_LIST = re.compile(
+# A sentence about one person seems to the reader to say nothing of "the team".
+_EVERYONE = re.compile(
+    r"\b(?:(do|does)|have|has) (?:people|everyone|the (?:team|staff|family|group))(?: (?:in|at|on) the \w+)?"
+)
+_COMMITTED = re.compile(
+    r"(?: has| have)? (?:promise[sd]?|agreed|offered|committed|volunteered) to\b| said \w+(?:['’]ll| will| would)"
+)
+LIST = re.compile(
     r"(?:please )?(?:list|name|give me|tell me|show me)(?: a list of)?(?: all(?: of)?| every| each)? (.+?)\W*", re.I
 )
 _MANY = re.compile(
@@ -33,7 +40,7 @@ _MANY = re.compile(
 
 
 def items(reader: Reader, question: Question) -> Solving:
-    listed = _LIST.fullmatch(question.timeless)
+    listed = LIST.fullmatch(question.timeless)
     if (
         not (listed or (question.word and _MANY.search(question.text)))
         or question.is_yes_or_no
@@ -57,7 +64,8 @@ def one_or_more(reader: Reader, question: Question) -> Solving:
     best = values.choose(reader, question, found)
     if best and question.extreme is None and not question.wants_earlier and not question.wants_one:
         others = [each for each in reader.findings(question.timeless, found) if each.source.current]
-        if any(each.source is not best.anchor and not values.agree(each, best) for each in others):
+        several = any(each.source is not best.anchor and not values.agree(each, best) for each in others)
+        if several or (question.word == "what" and _COMMITTED.search(question.text)):
             every = yield from _every(reader, question, question.timeless)
             if len(every) > 1 and best.source.current and not values.was_replaced(reader, every):
                 return _joined(every)
@@ -66,9 +74,16 @@ def one_or_more(reader: Reader, question: Question) -> Solving:
 
 def _every(reader: Reader, question: Question, text: str) -> Generator[Call, list[Hit] | None, list[Finding]]:
     """Each distinct answer that still holds, oldest first. Weighing goes on for as long as it keeps finding more."""
-    found = [
-        each for each in (yield from reader.search(question.asked, "list_all")) if _may_count(reader, question, each)
-    ]
+    found = yield from reader.search(question.asked, "list_all")
+    text = _EVERYONE.sub(lambda found: f"{'does' if found[1] else 'has'} someone", text)
+    if committed := _COMMITTED.search(text):  # Hardly anyone says "I promise". They say "I'll".
+        doer = next(iter(reader.names_in(text)), None)
+        text = f"What will {doer}{text[committed.end() :]}" if doer else _COMMITTED.sub(" will", text)
+        found = [*found, *(yield from reader.search(text, "list_all", doer))]
+        found = [
+            each for each in dict.fromkeys(found) if is_in_the_past(each.text) is False or _COMMITTED.search(each.text)
+        ]
+    found = [each for each in found if _may_count(reader, question, each)]
     relevance = reader.relevance(text, found)
     ranks = {each: min(number, found.index(each) + 2) for number, each in enumerate(relevance)}
     ranked, top = sorted(found, key=ranks.__getitem__), max(relevance.values(), default=0)

@@ -76,7 +76,9 @@ def _latest(reader: Reader, text: str, findings: list[Finding], found: Sequence[
     told = [each for each in findings if each.source in [*replacing, *window] and each is not best]
     if told := told or [each for each in later if each.support >= FIRM and each is not best]:
         return max(told, key=lambda finding: finding.source.order)
-    ended = content(best.answer) & content(last.text) or NEGATION.search(last.said)
+    ended = content(best.answer) & content(
+        context([each for each in window if each is not best.source])
+    ) or NEGATION.search(last.said)
     if not ended and reader.answering(text, [last.text])[0] < ON_THE_POINT:
         # The meeting may have been cancelled, or only have changed its room.
         return Finding(f"{best.answer}. Since then: {last.text}", last, best.source, best.relevance)

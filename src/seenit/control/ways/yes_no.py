@@ -95,8 +95,10 @@ def _only_says_another(question: str, passage: Passage) -> bool:
 def _is_about(reader: Reader, question: str, passage: Passage) -> bool:
     quoted = passage.quoted is not None and content(passage.speaker) & content(question)
     replies = any(each.asks and content(each.said) & content(question) for each in passage.earlier(1))
-    says = content(passage.said) - content(passage.speaker) and (
-        telling_words(passage.said) or content(passage.said) & content(question)
+    says = (
+        passage.fact
+        or telling_words(passage.said)
+        or content(passage.said) & content(question) - content(passage.speaker)
     )
     return bool(says or replies) and not quoted and reader.concerns(question, [passage])
 
