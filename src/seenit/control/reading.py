@@ -159,6 +159,8 @@ class Reader:
         shared = {each: len(wanted & {*content(each.in_a_dialogue), *terms(each.text)}) for each in window}
         source = max(window, key=lambda each: (shared[each], len(asked & content(each.text)), each is anchor))
         quoted = source.quoted is not None and content(source.speaker) & (asked | wanted)
+        if re.match(r"When|Why|How (?:long|much|many|often|old)", question) and answer in self.names_in(answer):
+            return None
         if source.event.sense == "scene" and not colours_agree(question, source.text):
             return None
         return source if shared[source] and not quoted and self.concerns(question, [source, anchor, *window]) else None

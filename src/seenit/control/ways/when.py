@@ -7,12 +7,12 @@ from datetime import date
 from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.question import Question
-from seenit.control.reading import Reader, Solving, evidence_of
+from seenit.control.reading import PLAINLY_ANSWERS, Reader, Solving, evidence_of
 from seenit.control.ways import values, yes_no
 from seenit.meaning.grammar import capitalized, is_in_the_past
 from seenit.wording import counted, listing
 
-OCCASIONS_TRIED = 12
+OCCASIONS_TRIED, DATED_TRIED = 12, 2
 
 _REST = r" ((?:did|has|have|was|were|does|do|is|are|will) .+)"
 _WHEN = re.compile(
@@ -52,6 +52,10 @@ def answer(reader: Reader, question: Question) -> Solving:
     found = yield from reader.search(question.asked)
     if best := values.choose(reader, question, found):
         return best.conclusion
+    dated = reader.sound([each for each in found[:DATED_TRIED] if each.dates and each.current and each.quoted is None])
+    for each, chance in zip(dated, reader.answering(question.timeless, [each.text for each in dated]), strict=True):
+        if chance >= PLAINLY_ANSWERS and reader.concerns(question.text, [each]):
+            return Conclusion(day_of(each), each.evidence)
     # Nothing says when, but it is known when it was told.
     done = [each for each in found if question.is_past and is_in_the_past(each.said)]
     times = occasions(reader, question, asked[2], done)[:1]

@@ -56,7 +56,12 @@ def verdicts(
     if not guess:
         found = [each for each in found if _is_about(reader, question, each)]
         on_topic = reader.tools.relevance(topic, [_read_with(each) for each in found])
-        found = [each for each, chance in zip(found, on_topic, strict=True) if chance >= LEAST_RELEVANCE]
+        words = content(topic) - content("someone")
+        found = [
+            each
+            for each, chance in zip(found, on_topic, strict=True)
+            if chance >= LEAST_RELEVANCE or words & content(each.text)
+        ]
     odds = dict(zip(found, reader.tools.relevance(question, [_read_with(each) for each in found]), strict=True))
     tried = reader.sound(sorted(odds, key=lambda each: -odds[each])[:most])
     rows = {each: {"context": _read_with(each), "question": question} for each in tried}
