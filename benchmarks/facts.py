@@ -3,7 +3,7 @@ import random
 from benchmarks import recall
 from seenit.recall.view import Filters
 
-SAMPLED, SESSIONS = 100, ("session_7", "session_14")
+SAMPLED, SESSIONS = 100, ("session_3", "session_8", "session_10", "session_16")
 RECORDINGS = ("video/conclave", "video/avobjects", "video/clearervoice", "video/gestsync", "voices/pyannote-sample")
 
 

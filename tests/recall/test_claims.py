@@ -102,3 +102,12 @@ def test_a_cause_is_found_that_shares_no_word_with_its_effect(memory):
     assert "Heavy rain fell." in [hit.text for hit in memory.search("wet carpet", 5)]
     why = memory.ask("Why is the carpet wet?")
     assert (why.answer, why.evidence[-1].text) == ("Heavy rain fell.", "The carpet is wet.")
+
+
+def test_repeats_do_not_make_their_own_words_seem_common(memory):
+    others = [{"text": f"I collect {number} stamps."} for number in range(20)]
+    memory.remember([*others, {"text": "I keep bees.", "source": "once"}], facts=False)
+    once = memory.search("bees")[0]
+    memory.remember([{"text": "I keep bees.", "source": "often"}] * 200, facts=False)
+    often = memory.search("bees")[0]
+    assert often.text == once.text and often.score >= once.score - 1e-3

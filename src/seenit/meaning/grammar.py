@@ -177,7 +177,11 @@ def _can_open(rest: str, opener: str) -> bool:
     if not opener.endswith(", "):
         return len(rest.split()) > 1
     aside = re.match(r"(?:my|our|the|an?|who) [\w ]+, (?!and|but|so|because)", rest)
-    return not aside and bool(re.match(r"[A-Z]|(?:and|but|so|i|we|he|she|it|they|my|our|the|there|that|by)\b", rest))
+    return not aside and bool(
+        re.match(
+            r"[A-Z]|(?:and|but|so|i|we|he|she|it|they|my|our|the|there|that|by|after|when|since|last|yesterday)\b", rest
+        )
+    )
 
 
 def _agreeing(verb: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from seenit.meaning.dating import without_dates
-from seenit.meaning.grammar import CONDITIONAL, DREAMT, NEGATION
+from seenit.meaning.grammar import CONDITIONAL, DREAMT, NEGATION, is_clause
 from seenit.meaning.substance import gist
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line, prompt
@@ -14,7 +14,7 @@ from seenit.prompting import one_line, prompt
 # Each was chosen with flan-t5-large, on model-labelled sentences and on `benchmarks/conversations`.
 LEAST_REAL = {False: 0.04, True: 0.25}  # By whether there is a "would" or a "might". Plans score low too.
 LEAST_IMPLIED = 0.8
-LEAST_AFFIRMED = 0.85
+LEAST_AFFIRMED, LEAST_COMPLETE = 0.85, 0.35
 LEAST_CHANGE = 0.7
 # In log-odds. To set a fact aside wrongly is worse than to keep both, so a plain statement needs more.
 LEAST_CONFLICT = {"supersedes": 3.0, "contradicts": 4.4}
@@ -37,6 +37,11 @@ class Judge:
         """Not a wish or a supposition."""
         chances = self.of_each("real", "real", "hypothetical", (text for text in texts if not DREAMT.search(text)))
         return {text for text, chance in chances.items() if chance >= LEAST_REAL[bool(CONDITIONAL.search(text))]}
+
+    def fragments(self, texts: Iterable[str]) -> set[str]:
+        """Grammar cannot tell "The bins go out" from "The bins by the door"."""
+        chances = self.of_each("complete", "complete", "fragment", (text for text in texts if not is_clause(text)))
+        return {text for text, chance in chances.items() if chance < LEAST_COMPLETE}
 
     def denials(self, texts: Iterable[str]) -> set[str]:
         """Such as "doesn't like", but not "can't wait"."""

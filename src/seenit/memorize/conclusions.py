@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from seenit.meaning.judge import Judge
-from seenit.memorize import facts
+from seenit.memorize import drafts, facts
 from seenit.memorize.relating import Relating
 from seenit.memorize.worth import Worth
 from seenit.memorize.writer import EVENT_SENSES, Writer
@@ -61,16 +61,16 @@ class Conclusions:
     def _said_in(self, clip_id: int) -> list[StoredMemory]:
         return [memory for memory in self._store.memories.in_clip(clip_id) if memory.sense in EVENT_SENSES["speech"]]
 
-    def _lines(self, events: list[StoredMemory]) -> list[facts.Line]:
+    def _lines(self, events: list[StoredMemory]) -> list[drafts.Line]:
         """A clip's sentences. Its first ones may point back into the clip before."""
         if not events:
             return []
         first = events[0]
-        earlier = self._store.memories.said_around(first.id, facts.SENTENCES_OF_CONTEXT, 0)[:-1]
+        earlier = self._store.memories.said_around(first.id, drafts.SENTENCES_OF_CONTEXT, 0)[:-1]
         known = [*(event for event in earlier if first.at - event.at <= SILENCE_SECONDS), *events]
         mentions = self._store.sightings.mentioned(event.id for event in known)
         speakers = {m.memory_id: m.entity and self._roster.person_of(m.entity) for m in mentions if m.role == "speaker"}
-        return [line for line in facts.lines(known, speakers) if line.event.clip_id == first.clip_id]
+        return [line for line in drafts.lines(known, speakers) if line.event.clip_id == first.clip_id]
 
     @cached_property
     def _roster(self) -> Roster:

@@ -23,6 +23,7 @@ _OUTLINE = np.dtype(
         ("asks", bool),
         ("ends_asking", bool),
         ("stated_in", np.int64),
+        ("wording", np.int64),
     ]
 )
 
@@ -89,6 +90,12 @@ class Index:
             inside &= self.at < scope.before
         return inside
 
+    def without_repeats(self, among: np.ndarray) -> np.ndarray:
+        places = self._by_wording[among[self._by_wording]]
+        once = np.zeros(len(among), bool)
+        once[places[np.diff(self._outlines["wording"][places], prepend=-1) != 0]] = True
+        return once
+
     def telling_of(self, entities: frozenset[int]) -> np.ndarray:
         return self._looked_up(("about", entities), lambda: self._store.memories.telling_of(entities))
 
@@ -105,6 +112,7 @@ class Index:
         self.ids, self.at, self.lengths, self.asks, self.ends_asking = (
             outlines[column].copy() for column in ("id", "at", "length", "asks", "ends_asking")
         )
+        self._by_wording = np.argsort(outlines["wording"], kind="stable")
         order = np.lexsort((self.at, outlines["source"]))
         self.conversation = np.zeros(len(order), np.int64)
         self.conversation[order[1:]] = np.cumsum(~self._carries_on(order))

@@ -20,6 +20,7 @@ LENGTH_DISCOUNT = 0.2  # BM25's b.
 PERSON_BONUS = 3.0
 REPLY_SHARE, LEAD_IN_SHARE, CONVERSATION_SHARE = 0.5, 0.25, 0.25
 QUESTION_PENALTY = 0.5
+LEAST_SPREAD = 1e-4
 # Rare in statements, so they would count for much, yet they only find other questions.
 _ASKING = frozenset(
     re.findall(
@@ -35,6 +36,8 @@ class Ranking:
         self._view, self._index, self._query, self._timing = view, index, query, timing
         # A filter by person picks the hits, but what others said around them is still their context.
         self._seen = index.within(replace(view.scope, entities=None))
+        # Or a sentence said often enough would seem usual, and its words common.
+        self._distinct = index.without_repeats(self._seen)
         own_words, self._nearby_words = self._words()
         self._match = self._meaning(vector) + OWN_WORDS * own_words
 
@@ -53,8 +56,9 @@ class Ranking:
     def _meaning(self, vector: Floats) -> np.ndarray:
         scores, counted = np.zeros(len(self._seen)), self._seen & self._index.comparable
         if counted.any():
-            cosines = self._index.cosines(vector)[counted]
-            scores[counted] = (cosines - cosines.mean()) / (cosines.std() + 1e-6)
+            cosines = self._index.cosines(vector)
+            usual = cosines[counted & self._distinct if self._index.comparable.all() else counted]
+            scores[counted] = (cosines[counted] - usual.mean()) / (usual.std() + LEAST_SPREAD)
         return scores
 
     def _words(self) -> tuple[np.ndarray, np.ndarray]:
@@ -62,14 +66,14 @@ class Ranking:
 
         It is counted here, since SQLite's BM25 would count memories that are out of view.
         """
-        index, count = self._index, int(self._seen.sum())
+        index, count = self._index, int(self._distinct.sum())
         own, nearby = np.zeros((2, len(self._seen)))
-        usual = max(1, index.lengths[self._seen].sum() / max(1, count))
+        usual = max(1, index.lengths[self._distinct].sum() / max(1, count))
         discount = self._seen / (1 + LENGTH_DISCOUNT * (index.lengths / usual - 1))
         words = list(dict.fromkeys(terms(self._query)))
         for word in [word for word in words if word not in _ASKING] or words:
             holders = index.among(self._view.store.memories.holding(word)) & self._seen
-            if found := int(holders.sum()):
+            if found := int((holders & self._distinct).sum()):
                 weights = math.log((count + 1) / (found + 0.5)) * holders * discount
                 before, after = _of(weights, index.previous), _of(weights, index.next)
                 own += weights

@@ -182,12 +182,15 @@ class Memories:
         return json.loads(self._db.value(sql, f'"{term}"'))
 
     def outlines(self, ids: Iterable[int] | None) -> list[tuple[Any, ...]]:
-        """Id, source, time, length, whether it was said, holds a question and ends in one, and a fact's statement."""
+        """Id, source, time, length, whether it was said, holds a question and ends in one, a fact's statement, and a
+        hash of its text.
+        """
         sql = """SELECT memories.id, source_id, at, length(text), sense IS 'speech' OR sense IS 'note',
                         instr(text, '?') OR instr(text, '？'), substr(text, -1) IN ('?', '？'),
-                        coalesce(iif(sense IS NULL, json_extract(extra, '$.stated_in'), NULL), 0)
+                        coalesce(iif(sense IS NULL, json_extract(extra, '$.stated_in'), NULL), 0), text
                  FROM memories JOIN clips ON clips.id = clip_id"""
-        return self._db.run(sql) if ids is None else self._db.run(f"{sql} WHERE memories.id IN {LIST}", listed(ids))
+        rows = self._db.run(sql) if ids is None else self._db.run(f"{sql} WHERE memories.id IN {LIST}", listed(ids))
+        return [(*row[:-1], hash(row[-1])) for row in rows]
 
     def changed_since(self, change: int) -> list[int]:
         return self._db.column("SELECT DISTINCT memory_id FROM changes WHERE id > ?", change)

@@ -9,7 +9,7 @@ from seenit.control.passages import Passage
 from seenit.control.question import Question
 from seenit.control.reading import PLAINLY_ANSWERS, Reader, Solving, evidence_of
 from seenit.control.ways import values, yes_no
-from seenit.meaning.grammar import capitalized, is_in_the_past
+from seenit.meaning.grammar import capitalized, content, is_in_the_past
 from seenit.wording import counted, listing
 
 OCCASIONS_TRIED, DATED_TRIED = 12, 2
@@ -54,7 +54,11 @@ def answer(reader: Reader, question: Question) -> Solving:
         return best.conclusion
     dated = reader.sound([each for each in found[:DATED_TRIED] if each.dates and each.current and each.quoted is None])
     for each, chance in zip(dated, reader.answering(question.timeless, [each.text for each in dated]), strict=True):
-        if chance >= PLAINLY_ANSWERS and reader.concerns(question.text, [each]):
+        if (
+            chance >= PLAINLY_ANSWERS
+            and content(asked[2]) <= content(each.text)
+            and reader.concerns(question.text, [each])
+        ):
             return Conclusion(day_of(each), each.evidence)
     # Nothing says when, but it is known when it was told.
     done = [each for each in found if question.is_past and is_in_the_past(each.said)]
