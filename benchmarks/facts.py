@@ -3,7 +3,7 @@ import random
 from benchmarks import recall
 from seenit.recall.view import Filters
 
-SAMPLED, SESSIONS = 100, ("session_3", "session_8", "session_10", "session_16")
+SAMPLED, SESSIONS = 100, ("session_1", "session_6", "session_11", "session_13", "session_17")
 RECORDINGS = ("video/conclave", "video/avobjects", "video/clearervoice", "video/gestsync", "voices/pyannote-sample")
 
 

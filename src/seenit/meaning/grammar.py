@@ -43,7 +43,7 @@ _SUBJECT_OR_AUXILIARY = re.compile(rf"\b(?:I|we|he|she|it|they|{AUXILIARIES})\b|
 _DROPPED_SUBJECT = re.compile(
     r"(?:(?:Just|Never|Finally|Also|Already) )?"
     r"(?:((?:[Cc]an|[Dd]idn|[Cc]ouldn|[Hh]aven)['’]t (?!you|we|I|he|she|it|they))"
-    r"|(\w+) (?=(?:an?|the|my|our|some|it|up|out|to|on|in|at|over|there|back|home)\b))"
+    r"|(\w+) (?=(?:an?|the|my|our|some|it|up|out|to|on|in|at|over|there|back|home|\w+ing)\b))"
 )
 _ALSO_ORDERS = frozenset({"was", "were", "did", "put", "set", "let", "cut", "shut", "read", "hit"})
 _REGULAR_PAST = re.compile(r"(?!hundred)\w*[aeiouy]\w*(?<!e)ed|agreed")  # Not "shed" or "need".
@@ -60,12 +60,19 @@ _JOINED_SUBJECT = re.compile(
     rf"(?:^|, )(?:(?:My \w+(?: [A-Z]\w+)?|[A-Z]\w+) and|(?i:(?:wh\w+ |how )?(?:{AUXILIARIES}))) $"
 )
 _SPELLED_OUT = {"m": " is", "ve": " has", "ll": " will", "d": " would", "re": " are"}
-_THIRD_PERSON = {"am": "is", "have": "has", "haven't": "hasn't", "don't": "doesn't", "gotta": "has to"}
+_THIRD_PERSON = {
+    "am": "is",
+    "have": "has",
+    "haven't": "hasn't",
+    "don't": "doesn't",
+    "gotta": "has to",
+    "wanna": "wants to",
+}
 _OTHER_PRONOUNS = {"me": "{}", "myself": "themself", "my": "{}'s", "mine": "{}'s", "our": "{}'s", "ours": "{}'s"}
 # Openings and endings that only keep a conversation going.
 _OPENER = re.compile(
     r"(?:(?:and|but|so(?! far)|plus|anyway|also)\b,? "
-    r"|(?:by the way|before I forget|to be honest|just so you know|for the record|as you know|speaking of [\w ]+),? "
+    r"|(?:by the way|btw|before I forget|to be honest|just so you know|for the record|as you know|speaking of [\w ]+),? "
     r"|(?:please |just )?(?:remember|note|don['’]t forget)(?: that|[,:]) |(?:just to let )?you know,? (?=I\b)"
     r"|(?!(?:in|on|at|after|before|if|when|since|by|for|from|during|until|every|each|last|next|this|my|our|the|I|we|he"
     r"|she|it|they|first|then|\w*day|tonight|tomorrow)\b)[\w'’]+(?: [a-z'’]+){0,2}[,:] )",
@@ -179,7 +186,8 @@ def _can_open(rest: str, opener: str) -> bool:
     aside = re.match(r"(?:my|our|the|an?|who) [\w ]+, (?!and|but|so|because)", rest)
     return not aside and bool(
         re.match(
-            r"[A-Z]|(?:and|but|so|i|we|he|she|it|they|my|our|the|there|that|by|after|when|since|last|yesterday)\b", rest
+            r"[A-Z]|(?:and|but|so|i|we|he|she|it|they|my|our|the|there|that|by|btw|an?|after|when|since|last|yesterday)\b",
+            rest,
         )
     )
 

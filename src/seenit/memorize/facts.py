@@ -11,15 +11,22 @@ from seenit.meaning import grammar
 from seenit.meaning.dating import with_dates
 from seenit.meaning.grammar import FIRST_PERSON, content, third_person
 from seenit.meaning.judge import Judge
+from seenit.meaning.substance import wordlist
 from seenit.memorize.completing import is_a_bare_reply, with_questions, with_referents, without_the_listener
 from seenit.memorize.drafts import Draft, Line, draft_of
 from seenit.memorize.worth import SOMEONE, Worth
 from seenit.observations import SPEAKER, Fact
 from seenit.words import terms
 
-_DANGLES = re.compile(r"\b(?:this|these|those)(?=[.,!]|$| (?:because|and|but|for|in|after|with|is)\b)|^(?:Let|Which)\b")
-# What is being shown is not in the words.
-_SHOWS = re.compile(r"^(?:Look|Check|See|Come|An? (?:photo|pic))|\bth(?:is|at) (?:pic|photo|one)")
+# Each points at something that is not in the sentence: a thing at hand, a place, a picture that is being shown.
+_DANGLES = re.compile(
+    r"\b(?:this|these|those)\b(?! (?:morning|afternoon|evening|days|week|month|year|summer|winter|house|office|room))"
+    r"|\bthat (?:pic|photo|one|first)|\b(?:the|an?) (?:photo|pic)(?:ture)?\b|\bsomething (?:new|that|cool)\b"
+    r"|(?<!\bis)(?<!\bwas) there(?=[.,!]|$| in\b)|^(?:It was an?|Been|Let|Which|Look|Check|See|Come|An? photo)\b"
+)
+_REMARK = re.compile(r",? (?:so|and|but|because|since) [^,]*\b(?:this|these|those|there)\b.*")
+_JUDGES = re.compile(r"^(?!I\b|My\b)(?:\S+ ){1,5}(?:is|was|are|were)(?: \w+){1,3}\W*$")
+_NO_SUBJECT = re.compile(r"(?:Since|\w{3,}ing) ")
 
 
 def draw(judge: Judge, worth: Worth, said: Sequence[Line]) -> list[Fact]:
@@ -28,6 +35,8 @@ def draw(judge: Judge, worth: Worth, said: Sequence[Line]) -> list[Fact]:
     whole = [draft for draft in drafts if draft not in replies and content(draft.text)]
     whole = [draft for draft in with_referents(judge, whole) if without_the_listener(draft)]
     drafts = [draft for draft in drafts if draft in whole] + with_questions(judge, replies)
+    for draft in drafts:
+        draft.text = _REMARK.sub("", draft.text)
     texts = {draft: _standing_alone(draft) for draft in drafts if _is_whole(draft.text)}
     kept = worth.kept(judge, [text.replace(SPEAKER, SOMEONE) for text in texts.values()])
     drafts = [draft for draft, text in texts.items() if text.replace(SPEAKER, SOMEONE) in kept]
@@ -53,14 +62,19 @@ def draw(judge: Judge, worth: Worth, said: Sequence[Line]) -> list[Fact]:
 
 
 def _is_whole(text: str) -> bool:
-    words = len(terms(text))
-    return words >= (2 if FIRST_PERSON.match(text) else 3) and not _DANGLES.search(text) and not _SHOWS.search(text)
+    dangles = _DANGLES.search(text)
+    subjectless = _NO_SUBJECT.match(text) and not grammar.is_clause(
+        text.partition(",")[2] if text.startswith("Since") else text
+    )
+    only_praise = _JUDGES.search(text) and wordlist("courtesy").intersection(terms(text)[-1:])
+    enough = len(terms(text)) >= (2 if FIRST_PERSON.match(text) else 3)
+    return enough and not (dangles or subjectless or only_praise)
 
 
 def _standing_alone(draft: Draft) -> str:
     text = third_person(with_dates(draft.text, draft.line.event.at), draft.alias)
     text = re.sub(rf"\b{draft.alias}\b", SPEAKER, grammar.capitalized(text))
-    return text.rstrip("!.,") + "." if text.isascii() else text
+    return text.rstrip("!.,") + "." if text.isascii() and not text.endswith(".'") else text
 
 
 def _cited(draft: Draft) -> tuple[int, ...]:
