@@ -72,7 +72,8 @@ _OTHER_PRONOUNS = {"me": "{}", "myself": "themself", "my": "{}'s", "mine": "{}'s
 # Openings and endings that only keep a conversation going.
 _OPENER = re.compile(
     r"(?:(?:and|but|so(?! far)|plus|anyway|also)\b,? "
-    r"|(?:by the way|btw|before I forget|to be honest|just so you know|for the record|as you know|speaking of [\w ]+),? "
+    r"|(?:by the way|btw|before I forget|to be honest|just so you know|for the record|as you know"
+    r"|speaking of [\w ]+),? "
     r"|(?:please |just )?(?:remember|note|don['’]t forget)(?: that|[,:]) |(?:just to let )?you know,? (?=I\b)"
     r"|(?!(?:in|on|at|after|before|if|when|since|by|for|from|during|until|every|each|last|next|this|my|our|the|I|we|he"
     r"|she|it|they|first|then|\w*day|tonight|tomorrow)\b)[\w'’]+(?: [a-z'’]+){0,2}[,:] )",

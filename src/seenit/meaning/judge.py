@@ -12,14 +12,17 @@ from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line, prompt
 
 # Each was chosen with flan-t5-large, on model-labelled sentences and on `benchmarks/conversations`.
-LEAST_REAL = {False: 0.04, True: 0.25}  # By whether there is a "would" or a "might". Plans score low too.
+LEAST_REAL = {False: 0.015, True: 0.25}  # By whether there is a "would" or a "might". Plans score low too.
 LEAST_IMPLIED = 0.8
 LEAST_AFFIRMED, LEAST_COMPLETE = 0.85, 0.35
 LEAST_CHANGE = 0.7
 # In log-odds. To set a fact aside wrongly is worse than to keep both, so a plain statement needs more.
 LEAST_CONFLICT = {"supersedes": 3.0, "contradicts": 4.4}
-CONFLICT_WORTH_ASKING, ALSO_SHARE, ONE_MATTER, SHARED_WORD, MOSTLY_SHARED = 1.9, 0.5, 2.6, 1.0, 1.2
-CHANGED_MATTER, SAME_THING, NO_SHARED_WORD, LEAST_ALSO = 3.0, 0.6, -0.8, -2.5
+# Added to the log-odds that the old fact holds "no longer".
+ONE_MATTER, CHANGED_MATTER, SAME_THING = 2.6, 3.0, 0.6
+SHARED_WORD, MOSTLY_SHARED, NO_SHARED_WORD = 1.0, 1.2, -0.8
+# From this sum a second question is asked: can the old fact "also" be true?
+CONFLICT_WORTH_ASKING, ALSO_SHARE, LEAST_ALSO = 1.9, 0.5, -2.5
 LEAST_ON_MATTER = {"job": 0.82, "home": 0.75}
 MOST_LIKELIER = 0.06  # The second question about a cause seldom raises the mean by more.
 

@@ -25,18 +25,20 @@ def step(reader: Reader, question: Question) -> Solving:
         return None
     main, way, event = question.relative_to
     found = yield from reader.search(question.asked)
-    if way == "before" and not _DOES_ANYTHING.search(main):
-        best = values.earlier(reader, main, found)
-        if best and not (best.source.current and is_in_the_past(best.source.text)):  # A state, and not a deed.
-            return best.conclusion
+    state = values.earlier(reader, main, found) if way == "before" and not _DOES_ANYTHING.search(main) else None
+    if state and state.source.current and is_in_the_past(state.source.text):
+        state = None  # That is a deed.
+    if state and " did " not in main:
+        return state.conclusion
     event = with_doer(reader, event, main)
     near = yield from reader.search(event, way, _doer(reader, main))
     anchor = likest(reader, event, [each for each in near if each.event is near[0].event])
     if not anchor or (_is_for_the_reader(anchor, event) and reader.findings(question.text, found)):
-        return None
+        return state.conclusion if state else None
     told = _in_order((each for each in near if _is_done_by(reader, main, each)), backwards=way == "before")
     told = [each for each in told if each != anchor and (each.happened < anchor.happened) == (way == "before")]
-    return _first_that_answers(reader, main, told, one_story=bool(told) and told[0].passage is anchor.passage)
+    one_story = bool(told) and told[0].passage is anchor.passage
+    return state.conclusion if state and not one_story else _first_that_answers(reader, main, told, one_story=one_story)
 
 
 def first_or_last(reader: Reader, question: Question) -> Solving:
@@ -75,7 +77,8 @@ def _in_order(passages: Iterable[Passage], *, backwards: bool) -> list[Doing]:
 def _first_that_answers(reader: Reader, main: str, told: Sequence[Doing], *, one_story: bool) -> Conclusion | None:
     if not told or _DOES_ANYTHING.search(main):
         return told[0].conclusion if told else None
-    answers = reader.read(main, [f"{each.text}." for each in told[:DOINGS_READ]])
+    replies = zip(told, reader.read(main, [f"{each.text}." for each in told[:DOINGS_READ]]), strict=False)
+    answers = [reply if reply and content(reply) <= content(each.text) else None for each, reply in replies]
     if not answers[0] and one_story:
         return told[0].conclusion
     read = (Conclusion(answer, each.passage.evidence) for each, answer in zip(told, answers, strict=False) if answer)

@@ -15,6 +15,8 @@ from seenit.words import terms
 LEAST_RELEVANCE, MOST_DOUBT = -9.0, 0.9
 # Beside a passage with no more doubt than this, the doubtful ones do not count.
 CLEAR = 0.5
+# Nearer than this to an even chance, the reader is tossing a coin.
+LEAST_LEAN = 0.15
 # Of passages this close to the best, the latest decides.
 AS_RELEVANT = 4.0
 PASSAGES_TRIED = 4
@@ -68,6 +70,7 @@ def verdicts(
     said = {
         each: chance > 0.5
         for each, chance in zip(rows, reader.judge.chances("yes_no", "Yes", "No", list(rows.values())), strict=True)
+        if guess or abs(chance - 0.5) >= LEAST_LEAN
     }
     if guess:
         return said
