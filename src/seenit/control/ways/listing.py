@@ -78,7 +78,7 @@ def _every(reader: Reader, question: Question, text: str) -> Generator[Call, lis
     text = _EVERYONE.sub(lambda found: f"{'does' if found[1] else 'has'} someone", text)
     if committed := _COMMITTED.search(text):  # Hardly anyone says "I promise". They say "I'll".
         doer = next(iter(reader.names_in(text)), None)
-        text = f"What will {doer}{text[committed.end() :]}" if doer else _COMMITTED.sub(" will", text)
+        text = ("Who will" if text.startswith("Who") else f"What will {doer or 'someone'}") + text[committed.end() :]
         found = [*found, *(yield from reader.search(text, "list_all", doer))]
         found = [
             each for each in dict.fromkeys(found) if is_in_the_past(each.text) is False or _COMMITTED.search(each.text)
@@ -104,8 +104,13 @@ def _every(reader: Reader, question: Question, text: str) -> Generator[Call, lis
     distinct: list[Finding] = []
     for item in sorted(listed, key=lambda item: len(item.answer)):
         new = content(item.answer) - content(text)
-        if new and not any(new <= content(other.answer) for other in distinct):
+        same = [other for other in distinct if new <= content(other.answer)]
+        if new and not same:
             distinct.append(item)
+        elif new and any(item.source.current != other.source.current for other in same):
+            # The reader took the old value from the sentence that gives the new one.
+            later = max((item.source, same[0].source), key=lambda each: each.order)
+            distinct.append(Finding(later.text.rstrip("."), later, later, item.relevance))
     return sorted(distinct, key=lambda finding: finding.source.order)
 
 
