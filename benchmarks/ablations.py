@@ -28,6 +28,19 @@ PASSING = (
     ("I'm working on the {} project.", "What is {} working on?", "harbour", "museum"),
     ("I'm taking an evening class in {}.", "Which class is {} taking?", "pottery", "welding"),
 )
+# A cause in the morning, and its effect in the afternoon, in other words.
+DISTANT = (
+    ("The power went out all night.", "All the ice cream melted.", "Why did the ice cream melt?", "power"),
+    ("I ran a marathon today.", "My knees swelled up badly.", "Why did Nora's knees swell?", "marathon"),
+    ("A pipe burst upstairs.", "The ceiling collapsed in the hall.", "Why did the ceiling collapse?", "pipe"),
+    ("The bus drivers went on strike.", "I arrived two hours late for my exam.", "Why was Nora late?", "strike"),
+    ("I left the gate open.", "The goats escaped into the road.", "Why did the goats escape?", "gate"),
+    ("I ate some raw oysters.", "I got food poisoning.", "Why did Nora get food poisoning?", "oysters"),
+    ("A hard frost hit the valley.", "The tomato seedlings died.", "Why did the seedlings die?", "frost"),
+    ("I parked on a double yellow line.", "I received a sixty pound fine.", "Why was Nora fined?", "parked"),
+)
+BETWEEN = ("I bought a {} scarf.", "I painted a {} chair.", "My sister sent me a {} teapot.")
+COLOURS = ("red", "blue", "green", "white", "black", "pink", "grey", "brown")
 
 
 def run(bench):
@@ -57,6 +70,7 @@ def run(bench):
     print(f"the fresh fact first, of {2 * len(PASSING)}: {decay(bench)} with decay", end=", ")
     with patch.object(standing, "DECAY", 0):
         print(f"{decay(bench)} without")
+    distant_causes(bench)
     bench.conclave().close()
     for label, script in {"with links": "", "without links": "DELETE FROM votes"}.items():
         with without(bench, "conclave", script) as memory:
@@ -106,3 +120,20 @@ def decay(bench):
             for _, question, *values in PASSING
         )
         return sum(fresh in memory.search(question)[0].text for question, fresh in asked)
+
+
+def distant_causes(bench):
+    with bench.memory("distant") as memory:
+        for week, ((cause, effect, *_), colour) in enumerate(zip(DISTANT, COLOURS, strict=True)):
+            morning = datetime(2026, 1, 5, 8).astimezone() + timedelta(weeks=week)
+            day = [cause, *(text.format(colour) for text in BETWEEN), effect]
+            memory.remember(
+                {"text": text, "speaker": "Nora", "at": morning + timedelta(hours=2 * n)} for n, text in enumerate(day)
+            )
+    for part in ("nothing", "cause edges"):
+        with without(bench, "distant", SWITCHES[part]) as memory:
+            answered = sum(word in (memory.ask(question).answer or "") for *_, question, word in DISTANT)
+            found = sum(
+                any(word in hit.text for hit in memory.search(question, HITS)) for *_, question, word in DISTANT
+            )
+        print(f"causes hours before their effects, of {len(DISTANT)}, {part} off: {answered} answered, {found} found")

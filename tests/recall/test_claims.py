@@ -99,7 +99,7 @@ def test_a_cause_is_found_that_shares_no_word_with_its_effect(memory):
     tell(memory, *filler)
     turns = ["Heavy rain fell.", "Is anyone home?", "Hello?", "Anyone?", "The carpet is wet."]
     memory.remember({"text": text, "speaker": "Nora", "at": "2026-04-01"} for text in turns)
-    assert "Heavy rain fell." in [hit.text for hit in memory.search("wet carpet", 5)]
+    assert "Heavy rain fell." in [hit.text for hit in memory.search("why is the carpet wet", 5)]
     why = memory.ask("Why is the carpet wet?")
     assert (why.answer, why.evidence[-1].text) == ("Heavy rain fell.", "The carpet is wet.")
 

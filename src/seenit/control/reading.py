@@ -168,6 +168,7 @@ class Reader:
     def _as_written(self, answer: str, source: Passage) -> str:
         """Stop an answer where it runs on into the next sentence, and give it back its own letter case."""
         answer = re.split(r"(?<=\w{3})\. (?=[A-Z])", answer)[0]
+        answer = f"Person {answer}" if f"Person {answer}" in source.in_a_dialogue else answer
         named = next((label for label in self.names_in(answer) if terms(label) == terms(answer)), None)
         shown = source.event.sense == "screen" and re.search(re.escape(answer), source.said, re.I)
         return named or (shown[0] if shown else answer)

@@ -1,6 +1,7 @@
 """What a hit's place among the facts does to its rank: repeats, decay, being outdated, polarity and causes."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,8 +17,10 @@ REPEAT_BONUS, MOST_REPEATS = 0.3, 20  # For each e-fold of weight.
 DECAY, HALF_LIFE_SECONDS = 1.0, 90 * 86_400  # Each repeat lengthens the half-life by as much again.
 OUTDATED_PENALTY = 1.5
 POLARITY_BONUS = 1.0
-# A cause or an effect of one of the best few hits comes this far behind it.
-LENDERS, CAUSE_GAP = 3, 1.0
+# A cause or an effect of one of the best few hits comes this far behind it, by whether a cause is asked for.
+LENDERS, CAUSE_GAP = 3, {True: 1.0, False: 2.5}
+
+_ASKS_FOR_A_CAUSE = re.compile(r"\b(?:why|how come|because|cause[ds]?|reason|result|c[ao]me of|le[a]?d to)\b", re.I)
 
 
 class Standing:
@@ -57,7 +60,7 @@ class Standing:
         view = self._view
         lenders = {self._facts[hit.id]: _score(hit) for hit in reversed(ranked[:LENDERS]) if hit.id in self._facts}
         lent = {
-            other: lenders[one] - CAUSE_GAP
+            other: lenders[one] - CAUSE_GAP[bool(_ASKS_FOR_A_CAUSE.search(self._query))]
             for edge in view.store.facts.edges(lenders, ["causes"], view.scope.before or math.inf)
             for one, other in (edge[:2], edge[1::-1])
             if one in lenders
