@@ -47,9 +47,7 @@ class Worth:
         margins = {text: float(odds) + _by_form(text) - LEAST_WORTH for text, odds in zip(texts, fitted, strict=True)}
         for asked, question in enumerate(_QUESTIONS):
             reach = MOST_A_REPLY_MOVES * (len(_QUESTIONS) - asked)
-            open_cases = [
-                text for text in texts if abs(margins[text]) < reach and (SOMEONE in text or question[0] != "personal")
-            ]
+            open_cases = [text for text in texts if abs(margins[text]) < reach and _applies(question[0], text)]
             for text, chance in judge.of_each(*question, open_cases).items():
                 margins[text] += REPLY_SHARE * log_odds(chance)
         return {text for text in texts if margins[text] >= 0}
@@ -71,6 +69,13 @@ class Worth:
             file.parent.mkdir(parents=True, exist_ok=True)
             np.save(file, weights)
         return weights
+
+
+def _applies(question: str, text: str) -> bool:
+    """A fact need not be personal, and that someone holds an opinion is a fact about them."""
+    if re.match(rf"{SOMEONE} (?:thinks|believes|finds)\b", text):
+        return question == "personal"
+    return question != "personal" or SOMEONE in text
 
 
 def _by_form(text: str) -> float:
