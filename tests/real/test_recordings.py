@@ -39,8 +39,8 @@ def test_the_timeline_follows_the_talk_and_facts_are_drawn(real, conclave):
     events = real.timeline(source=conclave)
     assert [hit.source for hit in events] == sorted(hit.source for hit in events)
     assert {hit.sense for hit in events} == {"speech", "scene", "screen"}
-    facts = [hit.text for hit in real.search("well run", source=conclave) if hit.kind == "semantic"]
-    assert facts[0].startswith("Jamie Bonic")
+    fact = next(hit for hit in real.search("leading conference", source=conclave) if hit.kind == "semantic")
+    assert "is the leading conference" in fact.text and fact.source.endswith("0.mp4") and fact.speaker
 
 
 @pytest.mark.parametrize(

@@ -111,3 +111,8 @@ def test_repeats_do_not_make_their_own_words_seem_common(memory):
     memory.remember([{"text": "I keep bees.", "source": "often"}] * 200, facts=False)
     often = memory.search("bees")[0]
     assert often.text == once.text and often.score >= once.score - 1e-3
+
+
+def test_of_repeats_the_one_on_the_day_asked_for_is_shown(memory):
+    tell(memory, *["I keep bees."] * 3)
+    assert [memory.search(query)[0].at.day for query in ("bees", "bees on 2 March 2026")] == [3, 2]

@@ -13,7 +13,6 @@ from seenit.meaning.grammar import CONDITIONAL, FIRST_PERSON, content
 from seenit.meaning.judge import Judge, log_odds
 from seenit.meaning.substance import wordlist
 from seenit.models.protocols import LanguageModel
-from seenit.prompting import one_line
 from seenit.results import Hit
 from seenit.words import colours_agree, terms
 
@@ -76,7 +75,7 @@ class Reader:
         return self._found[call]
 
     def relevance(self, query: str, passages: Sequence[Passage]) -> dict[Passage, float]:
-        """The most relevant first. The search's own order breaks near ties."""
+        """The most relevant first."""
         odds = self.tools.relevance(query, passages)
         return dict(sorted(zip(passages, odds, strict=True), key=lambda pair: -pair[1]))
 
@@ -127,7 +126,7 @@ class Reader:
         replies = self.judge.write(
             "guess" if guess else "read", [{"context": each, "question": question} for each in contexts]
         )
-        return [None if reply.lower().startswith("unanswerable") else one_line(reply) or None for reply in replies]
+        return [None if reply.lower().startswith("unanswerable") else reply or None for reply in replies]
 
     def sound(self, passages: Sequence[Passage]) -> list[Passage]:
         """Without suppositions, and what was outvoted. A fact has been checked already."""

@@ -16,6 +16,7 @@ from seenit.people.ties import tie_clip
 from seenit.recall.index import SILENCE_SECONDS
 from seenit.recall.view import Filters, View
 from seenit.store import Store
+from seenit.store.facts import Edge
 from seenit.store.memories import StoredMemory
 
 
@@ -40,23 +41,24 @@ class Conclusions:
             for clip_id in ours:
                 store.memories.remove(clip_id, None)
                 for fact, (identity, vector) in zip(drawn, vectors, strict=True):
-                    if (stated_in := events[fact.cites[-1]]).clip_id == clip_id and len(
-                        store.memories.get(fact.cites)
-                    ) == len(fact.cites):
+                    stated_in = events[fact.cites[-1]]
+                    if stated_in.clip_id == clip_id and len(store.memories.get(fact.cites)) == len(fact.cites):
                         added.append(store.memories.add_fact(fact, stated_in))
                         store.memories.set_vector(added[-1], identity, vector)
                 tie_clip(store, clip_id)
-        with store.reading():
-            view = View(store, self._roster, Filters())
-            relating = Relating(view, vectors[0][0], store.memories.get(added)) if added else None
-        with self._models.running("facts"):
-            claims, edges = relating.judged(Judge(self._models["facts"])) if relating else ({}, [])
+        claims, edges = self._related(added, vectors[0][0]) if added else ({}, [])
         with store.writing():
             store.facts.relate(claims, edges)
             for clip_id in ours:
                 if store.sources.is_queued(clip_id) and self._said_in(clip_id) == said[clip_id]:
                     store.sources.mark(clip_id, "facts")
         return len(added)
+
+    def _related(self, facts: list[int], text_model: str) -> tuple[dict[int, int], list[Edge]]:
+        with self._store.reading():
+            relating = Relating(View(self._store, self._roster, Filters()), text_model, self._store.memories.get(facts))
+        with self._models.running("facts"):
+            return relating.judged(Judge(self._models["facts"]))
 
     def _said_in(self, clip_id: int) -> list[StoredMemory]:
         return [memory for memory in self._store.memories.in_clip(clip_id) if memory.sense in EVENT_SENSES["speech"]]

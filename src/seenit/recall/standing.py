@@ -17,6 +17,8 @@ REPEAT_BONUS, MOST_REPEATS = 0.3, 20  # For each e-fold of weight.
 DECAY, HALF_LIFE_SECONDS = 1.0, 90 * 86_400  # Each repeat lengthens the half-life by as much again.
 OUTDATED_PENALTY = 1.5
 POLARITY_BONUS = 1.0
+# A repeat this far behind the best lies outside the date that was asked for.
+ON_ANOTHER_DAY = 1.9
 # A cause or an effect of one of the best few hits comes this far behind it, by whether a cause is asked for.
 LENDERS, CAUSE_GAP = 3, {True: 1.0, False: 2.5}
 
@@ -34,18 +36,15 @@ class Standing:
         """The best first. Whatever was said more than once takes one place, with its latest statement."""
         groups: dict[object, list[Hit]] = defaultdict(list)
         for hit in self._hits:
-            claim = self._claim(hit)
-            repeated = claim and len(claim.statements) > 1
-            groups[
-                claim if repeated else (hit.sense, hit.speaker, *terms(hit.text)) if hit.sense != "scene" else hit.id
-            ].append(hit)
+            groups[self._what_it_says(hit)].append(hit)
         now = self._view.store.memories.latest_time(replace(self._view.scope, entities=None, sources=None)) or 0
-        best = [
-            _scored(
-                max(group, key=lambda hit: (not hit.sense, hit.at)), max(map(_score, group)) + self._term(group[0], now)
+        best = []
+        for group in groups.values():
+            top = max(map(_score, group))
+            shown = max(
+                (hit for hit in group if _score(hit) > top - ON_ANOTHER_DAY), key=lambda hit: (not hit.sense, hit.at)
             )
-            for group in groups.values()
-        ]
+            best.append(replace(shown, score=round(top + self._term(shown, now), 4)))
         return sorted(best, key=lambda hit: -_score(hit))
 
     def each_once(self) -> list[Hit]:
@@ -69,6 +68,11 @@ class Standing:
         kept = {hit.id: hit for hit in sorted([*ranked, *linked], key=_score)}
         return sorted(kept.values(), key=lambda hit: -_score(hit))
 
+    def _what_it_says(self, hit: Hit) -> object:
+        if (claim := self._claim(hit)) and len(claim.statements) > 1:
+            return claim
+        return hit.id if hit.sense == "scene" else (hit.sense, hit.speaker, *terms(hit.text))
+
     def _claim(self, hit: Hit) -> Claim | None:
         claim = self._view.claims[self._facts[hit.id]] if hit.id in self._facts else None
         return claim if claim and claim.statements else None
@@ -89,7 +93,3 @@ class Standing:
 
 def _score(hit: Hit) -> float:
     return hit.score or 0
-
-
-def _scored(hit: Hit, score: float) -> Hit:
-    return replace(hit, score=round(score, 4))
