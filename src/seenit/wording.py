@@ -14,6 +14,10 @@ def day(at: datetime) -> str:
     return f"{at:%a} {at.day} {at:%b %Y}"
 
 
+def full_day(at: datetime) -> str:
+    return f"{at:%A} {at.day} {at:%B %Y}"
+
+
 def day_and_time(at: datetime) -> str:
     return f"{day(at)} {at:%H:%M}"
 

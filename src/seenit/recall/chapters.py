@@ -29,7 +29,7 @@ def summarize(view: View) -> Summary:
         if not events:
             return Summary(None, [])
         facts = view.hits(store.memories.facts(view.scope))
-        cited = store.digests.cited_by_any(fact.id for fact in facts)
+        cited = store.memories.cited_by(fact.id for fact in facts)
         vectors = _vectors(view, [*events, *facts])
     parts = cut(events, vectors[: len(events)])
     everyone = {person for event in events for person in _present(event)}

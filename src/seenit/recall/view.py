@@ -73,7 +73,7 @@ class View:
     def cited_by(self, fact: Hit) -> list[Hit]:
         """Oldest first. A filter by person does not hide the question that they answered."""
         memories = self.store.memories
-        return self.hits(memories.get(memories.cited_by(fact.id), replace(self.scope, entities=None)))
+        return self.hits(memories.get(memories.cited_by([fact.id]), replace(self.scope, entities=None)))
 
     def passage(self, hit: Hit) -> str:
         """A hit as a sentence that stands alone, for a model to read."""

@@ -13,7 +13,3 @@ class Digests:
         """Asking the store spares a summary from loading the model only to learn its name."""
         sql = f"SELECT model FROM memory_vectors WHERE memory_id IN {LIST} GROUP BY 1 ORDER BY count(*) DESC LIMIT 1"
         return self._db.value(sql, listed(memory_ids)) or ""
-
-    def cited_by_any(self, fact_ids: Iterable[int]) -> set[int]:
-        sql = f"SELECT from_id FROM edges WHERE kind = 'supports' AND to_id IN {LIST}"
-        return set(self._db.column(sql, listed(fact_ids)))

@@ -173,8 +173,9 @@ class Memories:
             listed(entities),
         )
 
-    def cited_by(self, fact_id: int) -> list[int]:
-        return self._db.column("SELECT from_id FROM edges WHERE to_id = ? AND kind = 'supports'", fact_id)
+    def cited_by(self, fact_ids: Iterable[int]) -> set[int]:
+        sql = f"SELECT from_id FROM edges WHERE kind = 'supports' AND to_id IN {LIST}"
+        return set(self._db.column(sql, listed(fact_ids)))
 
     def holding(self, term: str) -> list[int]:
         """The memories with any form of this word."""

@@ -1,4 +1,4 @@
-"""When, on which days, how many times and how long ago. A reader picks out the occasions, and code does the rest."""
+"""When, on which days, and how many times. A reader picks out the occasions, and code does the rest."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from seenit.control.question import Question
 from seenit.control.reading import PLAINLY_ANSWERS, Reader, Solving, evidence_of
 from seenit.control.ways import values, yes_no
 from seenit.meaning.grammar import capitalized, content, is_in_the_past
-from seenit.wording import counted, listing
+from seenit.wording import counted, full_day, listing
 
 OCCASIONS_TRIED, DATED_TRIED = 12, 2
 
@@ -84,5 +84,4 @@ def occasions(reader: Reader, question: Question, happened: str, found: Sequence
 def day_of(passage: Passage) -> str:
     if passage.dates:
         return re.sub(r"^(?:on|in) (?:the \w+ of (?=\w+day))?", "", passage.dates[0].words)
-    at = passage.event.at
-    return f"{at:%A} {at.day} {at:%B %Y}"
+    return full_day(passage.event.at)

@@ -9,6 +9,7 @@ from seenit.control.loop import Conclusion
 from seenit.control.tools import Call, Tools
 from seenit.recall.captions import place_in
 from seenit.results import Hit
+from seenit.wording import full_day
 
 _WHEN_LAST = r"(?: last)?(?: time)?\W*"
 _SEEN = re.compile(
@@ -46,7 +47,7 @@ def answer(tools: Tools, question: str) -> Generator[Call, list[Hit] | None, Con
     last = scenes[0]
     if asked[1].lower() == "when":
         at = last.at + timedelta(seconds=last.end - last.start)
-        return Conclusion(f"{at:%A} {at.day} {at:%B %Y, %H:%M}", [last])
+        return Conclusion(f"{full_day(at)}, {at:%H:%M}", [last])
     return Conclusion(last.text if tools.view.is_caption(last) else _position(last), [last])
 
 
