@@ -23,7 +23,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("SEENIT_MEMORY", str(tmp_path / "memory.db"))
     monkeypatch.delenv("SEENIT_CONFIG", raising=False)
     monkeypatch.delenv("SEENIT_PRESET", raising=False)
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, (ROOT / "src", ROOT))))
     scripted.calls.clear()
 
 

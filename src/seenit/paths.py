@@ -27,3 +27,13 @@ def read_text(path: Path) -> str:
     from bs4.dammit import UnicodeDammit
 
     return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"]).unicode_markup or ""
+
+
+def clips_folder(memory: Path) -> Path:
+    """Live clips, each an MP4 named for its id, whose time starts where the clip does."""
+    return memory.with_name(f"{memory.name}-clips")
+
+
+def uploads_folder(memory: Path) -> Path:
+    """Files that were sent over HTTP, each in a folder of its own."""
+    return memory.with_name(f"{memory.name}-uploads")

@@ -36,6 +36,8 @@ class Person:
     heard_in: list[str]
     mentioned_in: list[str] = field(default_factory=list)
     seconds: float = 0.0
+    voice: Literal["own", "ignored"] | None = None
+    """How the user has marked it."""
 
     @property
     def label(self) -> str:
@@ -88,7 +90,7 @@ class LikelyMerge:
 
 @dataclass(frozen=True)
 class Correction:
-    action: Literal["name", "merge", "split", "add", "undo"]
+    action: Literal["name", "merge", "split", "add", "mark", "undo"]
     summary: str
     people: list[Person]
     """Those whom it touched, as they are now."""
@@ -162,10 +164,101 @@ class Usage:
 @dataclass(frozen=True)
 class Source:
     source: str
-    kind: Literal["video", "audio", "photo", "transcript", "notes", "enrolment"]
+    kind: Literal["video", "audio", "photo", "transcript", "notes", "enrolment", "stream"]
     at: datetime
     seconds: float
     senses: list[str]
     languages: list[str]
     clips: int
     memories: int
+
+
+@dataclass(frozen=True)
+class Media:
+    type: str
+    """Such as "video/mp4" or "image/jpeg"."""
+    data: bytes = field(repr=False)
+    start: float = 0.0
+    """The offset in its source at which a recording begins, a little before the moment itself."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    id: int
+    kind: Literal["face", "voice"]
+    entity: int
+    source: str
+    start: float
+    end: float
+    at: datetime
+
+
+@dataclass(frozen=True)
+class FactHistory:
+    fact: Hit
+    evidence: list[Hit]
+    """The events that state it or repeat it, oldest first."""
+    earlier: list[Hit]
+    """The facts that it replaced, oldest first; and so for `later`, which replaced it."""
+    later: list[Hit]
+    contradicted_by: list[Hit]
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """What `forget` erased, or in a preview would."""
+
+    erased: bool
+    events: int
+    facts: int
+    faces: int
+    """Face tracks; and `voices` are speech turns."""
+    voices: int
+    clips: int
+    """Kept recordings of live clips."""
+    uploads: int
+    people: list[Person]
+    """Those of whom nothing is left."""
+    sources: list[str]
+    """Those that lose anything."""
+    examples: list[Hit]
+    """Up to 20 of the events and facts."""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class LiveSource:
+    source: str
+    kind: Literal["stream", "camera", "folder", "pushed"]
+    status: Literal["connecting", "live", "reconnecting", "idle", "ended"]
+    lag: float
+    """Seconds for which the oldest recorded clip has waited for its speech to be stored. For a folder, a file."""
+    queued: int
+    """Clips that some sense has yet to run on. For a folder, files."""
+    thinned: list[str]
+    """Senses that were left out of a recent clip, to keep up."""
+    gaps: int
+    last_at: datetime | None
+    """When the latest clip ended."""
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Gap:
+    source: str
+    at: datetime
+    until: datetime
+    reason: str
+
+
+@dataclass(frozen=True)
+class JobStatus:
+    id: int
+    source: str
+    status: Literal["queued", "running", "done", "failed"]
+    at: datetime
+    stage: str | None
+    """What it is doing, such as "Drawing conclusions"."""
+    progress: float | None
+    """From 0 to 1 within the stage, if that is known."""
+    reports: list[Report]

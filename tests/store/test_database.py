@@ -110,3 +110,18 @@ def test_several_writers_can_start_on_one_new_file(configure, chat):
     with Memory() as memory:
         senses = [hit.sense for hit in memory.timeline()]
         assert (senses.count("note"), senses.count("speech"), len(memory.people())) == (3, 3, 2)
+
+
+def test_a_memory_of_format_4_opens_whole(configure, tmp_path):
+    path = tmp_path / "old.db"
+    path.write_bytes(gzip.decompress(Path(__file__).with_name("format-4.db.gz").read_bytes()))
+    with Memory(path, config=configure()) as memory:
+        assert [(person.id, person.name, person.seconds) for person in memory.people()] == [
+            (1, "Nora Li", 6),
+            (2, "Ben Okri", 3),
+            (7, "Ida", 2),
+        ]
+        assert [hit.speaker for hit in memory.timeline()] == [1, None, None, 2, None, 1, 7, 7]
+        assert [hit.current for hit in memory.search("key", 20) if not hit.sense and "key" in hit.text] == [True, False]
+        assert memory.undo().people[0].name == "Nora"
+        assert memory._store.database.problems() == []

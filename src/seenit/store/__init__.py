@@ -10,6 +10,7 @@ from seenit.store.embeddings import Embeddings
 from seenit.store.entities import Entities
 from seenit.store.facts import Facts
 from seenit.store.graph import GraphRows
+from seenit.store.kept import Kept
 from seenit.store.memories import Memories
 from seenit.store.retention import Retention
 from seenit.store.sightings import Sightings
@@ -31,6 +32,7 @@ class Store:
         self.backlog = Backlog(self.database)
         self.graph = GraphRows(self.database)
         self.retention = Retention(self.database)
+        self.kept = Kept(self.database)
 
     def writing(self) -> AbstractContextManager[None]:
         """Keep it short, and call no model inside: other writers wait."""

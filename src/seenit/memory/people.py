@@ -1,29 +1,21 @@
-"""The half of the front door that lists people and corrects who is who."""
+"""Listing people, and correcting who is who."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Literal
 
+from seenit.memory.core import Core
 from seenit.paths import StrPath, absolute
 from seenit.people import corrections
 from seenit.people.proposals import likely_merges
-from seenit.people.roster import Roster
 from seenit.recall import profiles
 from seenit.recall.view import Filters, View
 from seenit.results import Correction, LikelyMerge, Person, Profile
-from seenit.store import Store
 from seenit.store.corrections import StoredCorrection
 from seenit.times import When
 
-if TYPE_CHECKING:
-    from seenit.models.roles import Models
 
-
-class PeopleMethods(ABC):
-    _store: Store
-
+class People(Core):
     def people(self, *, before: When | None = None) -> list[Person]:
         """Everyone met, the most present first."""
         return self._view(Filters(before=before)).roster.people()
@@ -64,6 +56,10 @@ class PeopleMethods(ABC):
         with self._store.reading():
             return self._corrected()
 
+    def mark_voice(self, person: str | int, mark: Literal["own", "ignored"] | None) -> Correction:
+        """Take this voice for the agent's own, or keep nothing more that it says. None makes it ordinary again."""
+        raise NotImplementedError
+
     def undo(self) -> Correction:
         """Take back the latest `name`, `merge`, `split` or `add` that still stands."""
         with self._store.writing():
@@ -76,13 +72,3 @@ class PeopleMethods(ABC):
         people = roster.people_of(part.entity for part in correction.parts)
         summary = f"Undone: {correction.summary}" if undone else correction.summary
         return Correction("undo" if undone else correction.action, summary, list(map(roster.person, people)))
-
-    @abstractmethod
-    def _view(self, filters: Filters) -> View: ...
-
-    @abstractmethod
-    def _today(self) -> Roster: ...
-
-    @cached_property
-    @abstractmethod
-    def _models(self) -> Models: ...

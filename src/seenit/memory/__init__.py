@@ -1,0 +1,13 @@
+"""The front door. Layers are imported where they are first needed, so that a short command starts quickly."""
+
+from seenit.memory.asking import Asking
+from seenit.memory.evidence import Evidence
+from seenit.memory.forgetting import Forgetting
+from seenit.memory.live import Live
+from seenit.memory.people import People
+from seenit.memory.reading import Reading
+from seenit.memory.writing import Writing
+
+
+class Memory(Writing, Live, Reading, Asking, People, Evidence, Forgetting):
+    """One memory file. Use an instance from one thread; any number of them may share the file."""

@@ -1,0 +1,60 @@
+"""Adding to the memory, and waiting until it is done."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from seenit.memory.core import Core
+from seenit.paths import StrPath
+from seenit.results import Report
+from seenit.times import When, parse_time
+
+
+class Writing(Core):
+    def watch(
+        self,
+        *sources: StrPath | Iterable[StrPath],
+        at: When | None = None,
+        senses: str | Iterable[str] | None = None,
+        redo: bool = False,
+        language: str | None = None,
+        on_report: Callable[[Report], None] | None = None,
+    ) -> list[Report]:
+        """Remember recordings, photos, transcripts and folders of them. One that fails does not stop the others."""
+        from seenit.memorize.watcher import Watcher
+
+        began_at = None if at is None else parse_time(at)
+        watcher = Watcher(self._run(senses, language), began_at, redo)
+        paths = [path for each in sources for path in ([each] if isinstance(each, str | os.PathLike) else each)]
+        reports = []
+        for report in watcher.watch(paths):
+            reports.append(report)
+            if on_report:
+                on_report(report)
+        self._apply_retention()
+        return reports
+
+    def remember(
+        self, items: Iterable[Mapping[str, Any]], *, facts: bool = True, language: str | None = None
+    ) -> list[Report]:
+        """Store text. An item has `text`, and may have `speaker`, `at`, `source`, `ref`, `start` and `end`."""
+        from seenit.memorize.notes import remember
+
+        reports = remember(self._run(["speech", "facts"] if facts else ["speech"], language), items)
+        self._apply_retention()
+        return reports
+
+    def reindex(self, *, multilingual: bool = False) -> dict[str, int]:
+        """Embed again whatever another model embedded, regroup faces and voices, and draw any queued facts."""
+        from seenit.memorize.reindex import reindex
+
+        counts = reindex(self._run(None, None), multilingual=multilingual)
+        self._apply_retention()
+        return counts
+
+    def _apply_retention(self) -> None:
+        from seenit.memorize.retention import apply_retention
+
+        apply_retention(self._store, self._models.config, self._progress)
