@@ -7,11 +7,9 @@ from seenit.memory.core import Core
 from seenit.nodes import FoundClip, FoundNode, Graph
 from seenit.paths import StrPath
 from seenit.recall import profiles
-from seenit.recall.view import Filters, View
+from seenit.recall.view import MAX_HITS, Filters, View
 from seenit.results import Hit, Source, Summary
 from seenit.times import When
-
-MAX_HITS = 10_000
 
 
 class Reading(Core):
@@ -120,7 +118,7 @@ class Reading(Core):
         """Every event, oldest first. For a page give a `limit`, and as `past` the last id of the page before."""
         view = self._view(Filters(person, source, after, before))
         with self._store.reading():
-            return view.timeline()
+            return view.timeline(sense, past, limit, newest_first=newest_first)
 
     def summary(
         self,

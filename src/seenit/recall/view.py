@@ -23,6 +23,8 @@ from seenit.times import When, local_time, parse_time
 from seenit.words import whole
 
 CAPTIONS_OF_A_PLACE = 50
+EVENT_SENSES = ("speech", "scene", "screen", "note")
+MAX_HITS = 10_000
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,17 @@ class View:
         finally:
             self.language, self.scope = language, scope
 
-    def timeline(self) -> list[Hit]:
-        return self.hits(self.store.memories.events(self.scope))
+    def timeline(
+        self, sense: str | None = None, past: int | None = None, limit: int | None = None, *, newest_first: bool = False
+    ) -> list[Hit]:
+        if sense not in (None, *EVENT_SENSES):
+            raise UsageError(f"{sense!r} is not the sense of an event; choose from {', '.join(EVENT_SENSES)}")
+        if past is not None and not (isinstance(past, int) and 1 <= past <= self.store.memories.last_id()):
+            raise UsageError(f"`past` must be the id of an event, and {past!r} is not")
+        if limit is not None and not (isinstance(limit, int) and 1 <= limit <= MAX_HITS):
+            raise UsageError(f"`limit` must be from 1 to {MAX_HITS:,}")
+        events = self.store.memories.beside(past, self.scope, limit, sense, forward=not newest_first)
+        return self.hits(events[::-1] if newest_first else events)
 
     def hits(self, memories: Sequence[StoredMemory], scores: Mapping[int, float] | None = None) -> list[Hit]:
         mentions = defaultdict(list)

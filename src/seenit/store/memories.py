@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -135,6 +136,26 @@ class Memories:
     def events(self, scope: Scope, *, latest: int = -1, sense: str | None = None) -> list[StoredMemory]:
         return self._where(scope, "sense = coalesce(?, sense)", sense, latest=latest)
 
+    def beside(
+        self, past: int | None, scope: Scope, limit: int | None, sense: str | None = None, *, forward: bool
+    ) -> list[StoredMemory]:
+        """The events that come next after one, or next before it, in any source. Oldest first.
+
+        One that was erased is taken to have been where the event that was stored before it is.
+        """
+        in_scope, limits = _condition(scope)
+        side, order, at = (">", "ASC", -math.inf) if forward else ("<", "DESC", math.inf)
+        if past is not None:
+            stored = "SELECT at FROM memories WHERE id <= ? AND sense NOT NULL ORDER BY id DESC LIMIT 1"
+            (at,) = self._db.column(stored, past) or [-math.inf]
+        sql = f"""SELECT id FROM memories WHERE (at, id) {side} (?, ?) AND sense = coalesce(?, sense) AND {in_scope}
+                  ORDER BY at {order}, id {order} LIMIT ?"""
+        return self.get(self._db.column(sql, at, past or 0, sense, *limits, -1 if limit is None else limit))
+
+    def last_id(self) -> int:
+        """The highest that was ever given out."""
+        return self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'memories'") or 0
+
     def showing(self, labels: Iterable[str], scope: Scope, latest: int) -> list[StoredMemory]:
         """Events that tell of an object whose name ends in one of these."""
         named = "EXISTS (SELECT 1 FROM json_each(?) WHERE ' ' || json_extract(extra, '$.thing') LIKE '% ' || value)"
@@ -155,14 +176,6 @@ class Memories:
         )
         sql = f"WITH RECURSIVE {back}, {on} SELECT id FROM back UNION SELECT id FROM ahead"
         return self.get(self._db.column(sql, event_id, earlier, event_id, later), scope)
-
-    def beside(self, event_id: int, scope: Scope, count: int, *, forward: bool) -> list[StoredMemory]:
-        """The events that come next after one, or next before it, in any source. Oldest first."""
-        in_scope, limits = _condition(scope)
-        side, order = (">", "ASC") if forward else ("<", "DESC")
-        sql = f"""SELECT id FROM memories WHERE (at, id) {side} (SELECT at, id FROM memories WHERE id = ?)
-                  AND kind = 'episodic' AND {in_scope} ORDER BY at {order}, id {order} LIMIT ?"""
-        return self.get(self._db.column(sql, event_id, *limits, count))
 
     def ids(self, scope: Scope) -> list[int]:
         condition, values = _condition(scope)
