@@ -43,6 +43,7 @@ def test_json_has_exactly_the_documented_fields(seenit, chat):
         "heard_in",
         "mentioned_in",
         "seconds",
+        "voice",
     ]
     for command in (["timeline"], ["search", "bees", "-k", "1"], ["search", "bees", "--clips"]):
         hit = json.loads(seenit(*command, "--json").stdout)[0]
