@@ -23,18 +23,18 @@ class Photo:
     has_picture = True
     first_timestamp = seconds = 0.0
 
-    def __init__(self, image: Image.Image) -> None:
+    def __init__(self, image: Image.Image, longest: int) -> None:
         self.recorded_at = _taken_at(image)
-        image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
+        image.draft("RGB", (longest, longest))
         upright = ImageOps.exif_transpose(image).convert("RGBA")
         on_white = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
-        self._picture = shrink(np.asarray(on_white.convert("RGB")), LONGEST_SIDE)
+        self.picture = shrink(np.asarray(on_white.convert("RGB")), longest)
 
     def clips(self, *, with_frames: bool, with_glimpses: bool = False) -> Iterator[Clip]:
-        yield Clip(0, 0, 0, frames=[Frame(0, partial(shrink, self._picture))])
+        yield Clip(0, 0, 0, frames=[Frame(0, partial(shrink, self.picture))])
 
 
-def open_photo(path: Path) -> Photo | None:
+def open_photo(path: Path, longest: int = LONGEST_SIDE) -> Photo | None:
     """None if the file is not a still picture."""
     try:
         with (
@@ -42,7 +42,7 @@ def open_photo(path: Path) -> Photo | None:
             Image.open(path, formats=_FORMATS) as image,
         ):
             moving = image.format in ("GIF", "PNG") and getattr(image, "is_animated", False)
-            return None if moving else Photo(image)
+            return None if moving else Photo(image, longest)
     except UnidentifiedImageError:
         return None
     except Image.DecompressionBombError as error:

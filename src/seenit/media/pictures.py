@@ -36,12 +36,12 @@ def sampled(track: Track, *, with_glimpses: bool) -> Iterator[tuple[float, Frame
     stream.codec_context.thread_type = "AUTO"
     if _SKIPPING_RATE <= (stream.average_rate or 0) < _UNKNOWN_RATE:
         stream.codec_context.skip_frame = "NONREF"
-    stretch = float(stream.sample_aspect_ratio or 1)
+    stretch = track.stretch
     slot, glimpse_due = -1, 0.0
     matrix = _UNTURNED
     for time, frame in track.frames():
         if (due := math.floor(max(0, time) * FRAMES_PER_SECOND + 0.01)) > slot:
-            slot, matrix = due, _display_matrix(frame)
+            slot, matrix = due, display_matrix(frame)
             size = fitted(frame.width * stretch, frame.height, LONGEST_SIDE)
             kept = frame if size == (frame.width, frame.height) else _scale(frame, size, frame.format.name)
             yield time, Frame(max(0, time), partial(_render, kept, matrix))
@@ -49,16 +49,16 @@ def sampled(track: Track, *, with_glimpses: bool) -> Iterator[tuple[float, Frame
             yield time, None
         if with_glimpses and time >= glimpse_due:
             glimpse_due = time + _LEAST_GLIMPSE_GAP_SECONDS
-            yield time, Glimpse(time, _upright(_small_grey(frame, stretch), matrix))
+            yield time, Glimpse(time, upright(_small_grey(frame, stretch), matrix))
 
 
-def _display_matrix(frame: av.VideoFrame) -> tuple[int, ...]:
+def display_matrix(frame: av.VideoFrame) -> tuple[int, ...]:
     data = frame.side_data.get("DISPLAYMATRIX")
     return _UNTURNED if data is None else tuple(np.frombuffer(bytes(data), np.int32)[[0, 1, 3, 4]].tolist())
 
 
 def _render(frame: av.VideoFrame, matrix: tuple[int, ...], longest: int) -> Picture:
-    return _upright(_scale(frame, fitted(frame.width, frame.height, longest), "rgb24").to_ndarray(), matrix)
+    return upright(_scale(frame, fitted(frame.width, frame.height, longest), "rgb24").to_ndarray(), matrix)
 
 
 def _small_grey(frame: av.VideoFrame, stretch: float) -> NDArray[np.generic]:
@@ -84,7 +84,7 @@ def _halved(grey: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return np.vstack(halves, dtype=np.uint8)
 
 
-def _upright(picture: NDArray[np.generic], matrix: tuple[int, ...]) -> NDArray[np.uint8]:
+def upright(picture: NDArray[np.generic], matrix: tuple[int, ...]) -> NDArray[np.uint8]:
     # The matrix shows the stored pixel (x, y) at (a x + c y, b x + d y).
     a, b, c, d = matrix
     if abs(b) > abs(a):

@@ -29,9 +29,9 @@ class Recording:
         self.damaged = False
         with open_file(path) as container:
             covers = av.stream.Disposition.attached_pic
-            self._audio = _main(container.streams.audio)
-            self._video = _main([stream for stream in container.streams.video if not stream.disposition & covers])
-            if self._audio is None and self._video is None:
+            self.audio = _main(container.streams.audio)
+            self.video = _main([stream for stream in container.streams.video if not stream.disposition & covers])
+            if self.audio is None and self.video is None:
                 raise InputError("has no sound and no picture that can be decoded")
             codecs = [stream.codec_context for stream in container.streams.video]
             if any(codec and codec.width * codec.height > MAX_PIXELS for codec in codecs):
@@ -43,11 +43,11 @@ class Recording:
 
     @property
     def has_sound(self) -> bool:
-        return self._audio is not None
+        return self.audio is not None
 
     @property
     def has_picture(self) -> bool:
-        return self._video is not None
+        return self.video is not None
 
     @property
     def kind(self) -> str:
@@ -58,7 +58,7 @@ class Recording:
         with ExitStack() as stack:
             audio, video = (
                 None if index is None else stack.enter_context(closing(Track(self.path, index)))
-                for index in (self._audio, self._video)
+                for index in (self.audio, self.video)
             )
             stretches = sound.cut_at_pauses(sound.signal(audio)) if audio else iter(())
             timed: Iterator[tuple[float, Frame | Glimpse | None]] = iter(())

@@ -18,14 +18,18 @@ _DRIFT_SECONDS = 0.1
 
 
 def signal(track: Track) -> Iterator[Sound]:
-    """Sample n sounds at n / SAMPLE_RATE: a late start or a gap is filled with silence."""
+    return unbroken(track.frames(), SAMPLE_RATE)
+
+
+def unbroken(frames: Iterator[tuple[float, av.AudioFrame]], rate: int) -> Iterator[Sound]:
+    """Sample n sounds at n / rate: a late start or a gap is filled with silence."""
     position = 0
     resampler, layout = None, None
-    for time, frame in track.frames():
+    for time, frame in frames:
         if layout != (layout := (frame.format.name, frame.layout.name, frame.sample_rate)):
-            resampler = av.AudioResampler(format="s16", layout="mono", rate=SAMPLE_RATE)
-        while (gap := time - position / SAMPLE_RATE) > _DRIFT_SECONDS:
-            silence = np.zeros(round(min(gap, CLIP_SECONDS) * SAMPLE_RATE), np.float32)
+            resampler = av.AudioResampler(format="s16", layout="mono", rate=rate)
+        while (gap := time - position / rate) > _DRIFT_SECONDS:
+            silence = np.zeros(round(min(gap, CLIP_SECONDS) * rate), np.float32)
             position += len(silence)
             yield silence
         frame.pts = None

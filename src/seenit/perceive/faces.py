@@ -44,7 +44,7 @@ def sightings(
         start, end = track[0].frame.time, track[-1].frame.time
         count = min(MOST_CROPS, 1 + int((end - start) / SECONDS_PER_CROP))
         crops = [_aligned(finder, look) for look in _spread(good, count) or ranked[:1]]
-        crops = sorted((crop for crop in crops if _sharpness(crop) >= LEAST_SHARPNESS), key=_sharpness, reverse=True)
+        crops = sorted((crop for crop in crops if sharpness(crop) >= LEAST_SHARPNESS), key=sharpness, reverse=True)
         if not crops:
             continue
         lips = read_lips(track, clip)
@@ -54,7 +54,7 @@ def sightings(
                 start,
                 end + (FRAME_SECONDS if len(shot) > 1 else 0),
                 embed(embedder(), strip := np.hstack(crops)),
-                clear=bool(good) and _sharpness(crops[0]) >= CLEAR_SHARPNESS,
+                clear=bool(good) and sharpness(crops[0]) >= CLEAR_SHARPNESS,
                 sample=to_jpeg(strip),
                 extra={"poses": [_pose(look, width / height) for look in track]} | ({"lips": lips} if lips else {}),
             )
@@ -74,7 +74,7 @@ def _pose(look: Look, aspect: float) -> Pose:
     return Pose(time, size, frontness, x=round(x / aspect, 3), y=round(y, 3))
 
 
-def _sharpness(crop: Picture) -> float:
+def sharpness(crop: Picture) -> float:
     """Fine detail between the eyes and the mouth, against the contrast there."""
     face = cv2.cvtColor(crop[88:184, 64:160], cv2.COLOR_RGB2GRAY).astype(np.float32)
     detail = cv2.GaussianBlur(face, (0, 0), 1) - cv2.GaussianBlur(face, (0, 0), 3)

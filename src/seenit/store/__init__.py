@@ -8,6 +8,7 @@ from seenit.store.corrections import Corrections
 from seenit.store.database import Database
 from seenit.store.embeddings import Embeddings
 from seenit.store.entities import Entities
+from seenit.store.evidence import EvidenceRows
 from seenit.store.facts import Facts
 from seenit.store.graph import GraphRows
 from seenit.store.kept import Kept
@@ -23,6 +24,7 @@ class Store:
         self.database = Database(path)
         self.sources = Sources(self.database)
         self.memories = Memories(self.database)
+        self.evidence = EvidenceRows(self.database)
         self.facts = Facts(self.database)
         self.sightings = Sightings(self.database)
         self.entities = Entities(self.database)

@@ -1,0 +1,176 @@
+"""A stretch of one recording, or of several in a row, as an MP4 that any browser plays."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain, takewhile
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+
+from seenit.arrays import Picture
+from seenit.errors import InputError
+from seenit.media import sound
+from seenit.media.canvas import Canvas
+from seenit.media.recording import Recording
+from seenit.media.tracks import Track
+from seenit.results import Media
+
+LONGEST_SIDE = 640
+SOUND_RATE = 24_000
+_LEAST_FRAME_GAP_SECONDS = 0.03
+# A decoder of sound needs a few packets before its output is right.
+_RUN_UP_SECONDS = 0.3
+# Between pieces that are nearer than this, the last frame stays up.
+_SEAM_SECONDS = 0.25
+# The edge of a moment may fall on a cut, so its picture comes from a little way in.
+_EDGE_SECONDS = 0.2
+_MILLISECOND = Fraction(1, 1000)
+# Room for the index at the front. FFmpeg's `faststart` would move it there afterwards, but only in a file on disk.
+_INDEX_BYTES, _INDEX_BYTES_A_SECOND = 4096, 1600
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A file that holds its source from `start` to `end`. Its timestamp zero is at the offset `zero`."""
+
+    path: Path
+    start: float
+    end: float
+    zero: float
+
+    @cached_property
+    def recording(self) -> Recording:
+        return Recording(self.path)
+
+    @contextmanager
+    def reading(self, index: int, since: float) -> Iterator[tuple[Track, Iterator[tuple[float, Any]]]]:
+        """A track, and its frames from the last key frame by `since`, timed as in the source."""
+        shift = self.zero + self.recording.first_timestamp
+        with closing(Track(self.path, index)) as track:
+            track.seek(since - shift, self.end - self.start)
+            yield track, ((time + shift, frame) for time, frame in track.frames())
+
+
+def excerpt(pieces: Sequence[Piece], start: float, end: float) -> Media:
+    """Time between the pieces is black and silent, so that every moment stays at its offset."""
+    start, end = round(max(start, pieces[0].start), 3), min(end, pieces[-1].end)
+    pictures = _pictures(pieces, start, end)
+    first, heard = next(pictures, None), _sound(pieces, start, end)
+    if first is None and heard is None:
+        raise InputError("nothing of this moment can be decoded")
+    buffer, room = io.BytesIO(), _INDEX_BYTES + round(_INDEX_BYTES_A_SECOND * (end - start))
+    with av.open(buffer, "w", format="mp4", container_options={"moov_size": str(room)}) as container:
+        video = first and _add_video(container, first[1])
+        audio = heard and container.add_stream("aac", SOUND_RATE, {"aac_coder": "fast"}, layout="mono", bit_rate=56_000)
+        if first and video:
+            _mux_pictures(container, video, chain([first], pictures), start, end)
+        if audio:
+            container.mux([*audio.encode(heard), *audio.encode(None)])
+    return Media("video/mp4" if first else "audio/mp4", buffer.getvalue(), float(start))
+
+
+def still(pieces: Sequence[Piece], start: float, end: float, longest: int) -> Picture | None:
+    """A frame from this time: a key frame if there is one, since no other has to be decoded for it."""
+    for piece in pieces:
+        if (index := piece.recording.video) is None:
+            continue
+        first, last = max(start, piece.start), min(end, piece.end)
+        edge = min(_EDGE_SECONDS, (last - first) / 2)
+        with piece.reading(index, last - edge) as (track, frames):
+            track.stream.codec_context.skip_frame = "NONREF"
+            if shown := next(_from(frames, first + edge), None):
+                return Canvas(shown[1], track.stretch, longest).picture(shown[1], track.stretch)
+    return None
+
+
+def _from(frames: Iterator[tuple[float, Any]], start: float) -> Iterator[tuple[float, Any]]:
+    """The frame that is on show at `start`, dated then, and those after it."""
+    shown = None
+    for time, frame in frames:
+        if time > start + 0.001:
+            frames = chain([(time, frame)], frames)
+            break
+        shown = frame
+    if shown is not None:
+        yield start, shown
+    yield from frames
+
+
+def _pictures(pieces: Sequence[Piece], start: float, end: float) -> Iterator[tuple[float, av.VideoFrame]]:
+    """Frames of one size from `start` on, or none if no piece has any."""
+    canvas, reached = None, start
+    for piece in pieces:
+        first, last = max(start, piece.start), min(end, piece.end)
+        if (index := piece.recording.video) is None or first >= last:
+            continue
+        with piece.reading(index, first) as (track, frames):
+            track.stream.codec_context.thread_type = "AUTO"
+            due = None
+            for time, frame in _from(frames, first):
+                if time >= last:
+                    break
+                if due is None:
+                    opening, canvas = not canvas, canvas or Canvas(frame, track.stretch, LONGEST_SIDE)
+                    if time - reached > _SEAM_SECONDS:
+                        yield reached, canvas.blank()
+                    elif opening:
+                        time = start
+                if canvas and (due is None or time >= due):
+                    due, reached = time + _LEAST_FRAME_GAP_SECONDS, last
+                    yield time, canvas.drawn(frame, track.stretch)
+    if canvas and end - reached > _SEAM_SECONDS:
+        yield reached, canvas.blank()
+
+
+def _add_video(container: Any, like: av.VideoFrame) -> Any:
+    options = {"preset": "ultrafast", "crf": "26"}
+    video = container.add_stream("libx264", 30, options, width=like.width, height=like.height, time_base=_MILLISECOND)
+    for tag in ("colorspace", "color_range"):
+        setattr(video.codec_context, tag, getattr(like, tag))
+    video.codec_context.thread_count = 1
+    return video
+
+
+def _mux_pictures(
+    container: Any, video: Any, pictures: Iterator[tuple[float, av.VideoFrame]], start: float, end: float
+) -> None:
+    packets, latest = [], -1
+    for time, frame in pictures:
+        frame.pts = latest = max(latest + 1, round((time - start) * 1000))
+        frame.time_base, frame.pict_type = _MILLISECOND, av.video.frame.PictureType.NONE
+        packets += video.encode(frame)
+    packets += video.encode(None)
+    packets[-1].duration = max(1, round((end - start) * 1000) - latest)
+    container.mux(packets)
+
+
+def _sound(pieces: Sequence[Piece], start: float, end: float) -> av.AudioFrame | None:
+    if end <= start or not any(piece.recording.has_sound for piece in pieces):
+        return None
+    samples = np.zeros((1, max(1, round((end - start) * SOUND_RATE))), np.float32)
+    for piece in pieces:
+        if (index := piece.recording.audio) is not None:
+            first, last = max(start, piece.start), min(end, piece.end)
+            with piece.reading(index, first - _RUN_UP_SECONDS) as (_, frames):
+                part = samples[0, round((first - start) * SOUND_RATE) : max(0, round((last - start) * SOUND_RATE))]
+                _fill(part, takewhile(lambda timed: timed[0] < last, frames), first)  # noqa: B023
+    frame = av.AudioFrame.from_ndarray(samples, format="flt", layout="mono")
+    frame.sample_rate, frame.pts = SOUND_RATE, 0
+    return frame
+
+
+def _fill(samples: np.ndarray, frames: Iterator[tuple[float, Any]], start: float) -> None:
+    """With the sound from `start` on."""
+    if not (first := next(frames, None)):
+        return
+    at = round((first[0] - start) * SOUND_RATE)
+    for part in sound.unbroken(((time - first[0], frame) for time, frame in chain([first], frames)), SOUND_RATE):
+        wanted = part[max(0, -at) : max(0, len(samples) - at)]
+        samples[max(0, at) :][: len(wanted)] = wanted
+        at += len(part)
