@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from seenit.errors import SeenitError, UsageError
-from seenit.interfaces import graph, people, reading, show, show_people
+from seenit.interfaces import graph, people, reading, serve, show, show_people
 from seenit.interfaces.options import (
     ConfigFile,
     Json,
@@ -108,7 +108,7 @@ def _tell(report: Report, as_json: bool) -> None:
         progress.note(f"{'✗' if text is report.error else ' '} {show.short(report.source)}: {text}")
 
 
-for command in (reading.ask, reading.search, reading.timeline, reading.summary, graph.graph):
+for command in (reading.ask, reading.search, reading.timeline, reading.summary, graph.graph, serve.serve):
     app.command()(command)
 
 

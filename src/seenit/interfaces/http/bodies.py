@@ -1,0 +1,55 @@
+"""JSON bodies, held to limits before anything else looks at them."""
+
+import json
+import math
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import HTTPException, Request, Response
+from fastapi.routing import APIRoute
+
+from seenit.interfaces.http.forms import limited
+
+MAX_BODY = 16 << 20
+MAX_DEPTH = 32
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep"
+
+
+class _Request(Request):
+    async def body(self) -> bytes:
+        if not hasattr(self, "_body"):
+            self._body = b"".join([chunk async for chunk in limited(self, MAX_BODY)])
+        return self._body
+
+    async def json(self) -> Any:
+        try:
+            _check(value := json.loads(await self.body()), MAX_DEPTH)
+        except (ValueError, RecursionError) as error:
+            cause = _TOO_DEEP if isinstance(error, RecursionError) else str(error).partition(";")[0]
+            raise HTTPException(400, f"the body cannot be taken as JSON: {cause}") from error
+        return value
+
+
+class LimitedRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def within_limits(request: Request) -> Response:
+            return await handle(_Request(request.scope, request.receive))
+
+        return within_limits
+
+
+def _check(value: Any, depth: int) -> None:
+    if isinstance(value, dict | list):
+        if not depth:
+            raise ValueError(_TOO_DEEP)
+        for each in (*value, *value.values()) if isinstance(value, dict) else value:
+            _check(each, depth - 1)
+    elif isinstance(value, str):
+        if "\0" in value or value.encode(errors="ignore").decode() != value:
+            raise ValueError("a string holds NUL or half of a surrogate pair")
+    elif isinstance(value, int) and abs(value) >= 2**63:
+        raise ValueError("an integer has more than 64 bits")
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise ValueError("a number is not finite")

@@ -1,0 +1,37 @@
+"""Errors as a status and one readable sentence."""
+
+import logging
+import traceback
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from seenit.errors import InputError, ModelError, SeenitError, UsageError
+from seenit.interfaces.http.calls import as_json
+
+_STATUSES = {UsageError: 400, InputError: 422, ModelError: 502, SeenitError: 500}
+_FAULTS_SHOWN = 3
+
+
+def explained(error: BaseException) -> HTTPException:
+    if isinstance(error, HTTPException):
+        return error
+    if isinstance(error, RequestValidationError):
+        faults = [f"{'.'.join(map(str, each['loc'][1:2])) or 'body'}: {each['msg']}" for each in error.errors()]
+        return HTTPException(422, "; ".join(faults[:_FAULTS_SHOWN]))
+    if isinstance(error, ClientDisconnect):
+        return HTTPException(400, "the request was broken off")
+    for kind, status in _STATUSES.items():
+        if isinstance(error, kind):
+            return HTTPException(status, str(error))
+    # Its message is left out of the log, since it may quote what was asked.
+    where = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("seenit").error("A request failed with %s:\n%s", type(error).__name__, where)
+    return HTTPException(500, f"seenit has a fault ({type(error).__name__}); the server's log says where")
+
+
+async def respond(request: Request, error: Exception) -> Response:
+    problem = explained(error)
+    return as_json({"detail": problem.detail}, problem.status_code, problem.headers)
