@@ -2,6 +2,7 @@
 
 from functools import partial
 from typing import Annotated
+from urllib.parse import quote
 
 import typer
 
@@ -50,7 +51,7 @@ def serve(
         token = token_for(path)
 
         def announce() -> None:
-            link = f"{address.url}/#token={token}"
+            link = f"{address.url}/#token={quote(token, safe='')}"
             if address.exposed:
                 progress.note(
                     f"Other machines can connect to {host}. Nothing is encrypted, and whoever has or overhears the "

@@ -13,26 +13,23 @@ from seenit.errors import UsageError
 from seenit.paths import absolute
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://[^/?#]", re.IGNORECASE)
-# Parsers differ on these, and what is checked must be what is opened.
-_AMBIGUOUS = re.compile(r"[\x00-\x20\x7f\\#]")
-_NAMED = re.compile(r"[\w -]+=(.+)")
+_DEVICE = re.compile(r"(camera|microphone):", re.IGNORECASE)
+_NAME = re.compile(r"^[\w .-]+=")
 
 
 class Allowed:
     def __init__(self, allow: Iterable[str], watched: Iterable[str]) -> None:
-        self._given = set(allow)
-        if any(not each.strip() for each in self._given):
+        given = set(allow)
+        if not all(map(str.strip, given)):
             raise UsageError("--allow needs a path or a URL")
-        self._urls = [each for each in self._given if _URL.match(each)]
-        paths = [*self._given.difference(self._urls), *(each for each in watched if os.path.isdir(absolute(each)))]  # noqa: PTH112
-        self._roots = [_real(absolute(each)) for each in paths]
+        self._addresses = {each for each in given if _URL.match(each) or _DEVICE.match(each)}
+        folders = [each for each in watched if os.path.isdir(absolute(each))]  # noqa: PTH112
+        self._roots = [_real(absolute(each)) for each in (*given - self._addresses, *folders)]
 
     def source(self, source: str) -> str:
-        """What to follow: anything as the owner wrote it, or a URL or a path within what they allowed."""
-        address = named[1] if (named := _NAMED.fullmatch(source)) else source
-        if any(_within(address, prefix) for prefix in self._urls):
-            return source
-        if address in self._given and not os.path.isdir(absolute(address)):  # noqa: PTH112
+        """What to follow: a device or a URL as the owner wrote it, a URL below one, or a path that they allowed."""
+        address = _NAME.sub("", source)
+        if address in self._addresses or any(_below(address, each) for each in self._addresses if _URL.match(each)):
             return source
         return str(self.path(source))
 
@@ -61,17 +58,14 @@ def _read_with(path: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in names)
 
 
-def _within(url: str, prefix: str) -> bool:
+def _below(url: str, prefix: str) -> bool:
     """The same scheme, user, host and port, and a path at or below the prefix's. One with a query is no prefix."""
     try:
         asked, allowed = urlsplit(url), urlsplit(prefix)
     except ValueError:
         return False
-    path = unquote(asked.path)
-    return (
-        asked[:2] == allowed[:2]
-        and not allowed.query
-        and not _AMBIGUOUS.search(url)
-        and not re.search(r"\.\.|[\\%]", path)
-        and f"{asked.path}/".startswith(f"{allowed.path.rstrip('/')}/")
-    )
+    # Parsers differ on these, and what is checked must be what is opened.
+    ambiguous = re.search(r"[\x00-\x20\x7f\\#]", url) or "@" in asked.path + asked.query
+    climbs = re.search(r"\.\.|[\\%\x00-\x1f]", unquote(asked.path))
+    inside = asked[:2] == allowed[:2] and f"{asked.path}/".startswith(f"{allowed.path.rstrip('/')}/")
+    return inside and not (allowed.query or ambiguous or climbs)

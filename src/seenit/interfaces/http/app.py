@@ -1,5 +1,6 @@
 """The routes put together, with the page and the OpenAPI description."""
 
+import mimetypes
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,7 @@ def make_app(lanes: Lanes, allowed: Allowed, uploads: Path) -> App:
     app.state.lanes, app.state.allowed, app.state.uploads = lanes, allowed, uploads
     for part in (asking, reading, people, writing):
         app.include_router(part.router, prefix="/api", responses=_PROBLEMS)
+    mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say otherwise.
     app.mount("/static", StaticFiles(directory=PAGE, check_dir=False))
     app.add_middleware(ExceptionMiddleware, handlers={Exception: respond})
     app.add_middleware(GZipMiddleware, minimum_size=_COMPRESSED_FROM, compresslevel=1)

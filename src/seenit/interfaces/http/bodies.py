@@ -1,24 +1,35 @@
-"""JSON bodies, held to limits before anything else looks at them."""
+"""Request bodies, held to limits before anything else looks at them."""
 
 import json
 import math
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Any
 
 from fastapi import HTTPException, Request, Response
 from fastapi.routing import APIRoute
-
-from seenit.interfaces.http.forms import limited
 
 MAX_BODY = 16 << 20
 MAX_DEPTH = 32
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep"
 
 
+async def limited(request: Request, limit: int) -> AsyncIterator[bytes]:
+    """The body. One that says that it is too long is not read at all."""
+    too_long = HTTPException(413, f"the request is over the limit of {limit >> 20:,} MiB")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_long
+    async for chunk in request.stream():
+        if (limit := limit - len(chunk)) < 0:
+            raise too_long
+        yield chunk
+
+
 class _Request(Request):
     async def body(self) -> bytes:
         if not hasattr(self, "_body"):
             self._body = b"".join([chunk async for chunk in limited(self, MAX_BODY)])
+        if self._body and not self.headers.get("content-type", "").lower().startswith("application/json"):
+            raise HTTPException(415, "send JSON, with `Content-Type: application/json`")
         return self._body
 
     async def json(self) -> Any:

@@ -1,32 +1,29 @@
 """Multipart forms, whose files go straight to the disk."""
 
 import hashlib
-import os
 import re
-import shutil
 import tempfile
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from python_multipart.exceptions import FormParserError
-from python_multipart.multipart import Field, File, FormParser, parse_options_header
+from python_multipart.multipart import MultipartParser, parse_options_header
 
-from seenit.errors import InputError, StoreError
+from seenit.errors import InputError, StoreError, UsageError
+from seenit.interfaces.http.bodies import limited
+from seenit.interfaces.http.shapes import MAX_TEXT
 
 MAX_UPLOAD = 64 << 30
 MAX_SAMPLE = 256 << 20
+UNFINISHED = ".seenit-"
+"""How the folders of files that are still arriving begin."""
 _MAX_NAME_BYTES = 180
-
-
-@dataclass
-class Received:
-    files: dict[str, Any] = field(default_factory=dict)
-    texts: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -45,94 +42,99 @@ class Form:
         return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
 
     @asynccontextmanager
-    async def read(self, request: Request, within: Path | None = None) -> AsyncIterator[Received]:
-        """Each file has a folder to itself, and a safe form of its name. They are gone when the block ends."""
+    async def read(self, request: Request, within: Path | None = None) -> AsyncIterator["Received"]:
+        """The files are gone when the block ends."""
+        kind, options = parse_options_header(request.headers.get("content-type"))
+        if kind.lower() != b"multipart/form-data" or not options.get(b"boundary"):
+            raise HTTPException(415, f"send multipart/form-data, with {' or '.join(self.files)}")
         try:
             if within:
                 within.mkdir(mode=0o700, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".seenit-", dir=within, ignore_cleanup_errors=True) as folder:
-                yield await self._parse(request, Path(folder))
+            with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=within, ignore_cleanup_errors=True) as folder:
+                with closing(Received(self, Path(folder), options[b"boundary"])) as received:
+                    async for chunk in limited(request, self.limit):
+                        await run_in_threadpool(received.write, chunk)
+                received.check()
+                yield received
         except FormParserError as error:
             raise HTTPException(400, "the body is not valid multipart/form-data") from error
         except OSError as error:
             raise StoreError(f"cannot keep the file: {error.strerror}") from error
+        except (InputError, UsageError) as error:
+            # The client knows its file by name, and not by where it lay.
+            raise type(error)(re.sub(rf"{re.escape(folder)}[/\\]\w+[/\\]", "", str(error))) from error
 
-    async def _parse(self, request: Request, folder: Path) -> Received:
-        kind, options = parse_options_header(request.headers.get("content-type"))
-        if kind.lower() != b"multipart/form-data":
-            raise HTTPException(415, f"send multipart/form-data, with {' or '.join(self.files)}")
-        received, ended = Received(), []
 
-        def expected(part: File | Field, names: tuple[str, ...]) -> str:
-            name = (part.field_name or b"").decode(errors="replace")
-            if name not in names or name in received.files or name in received.texts:
-                takes = [*(f"{each} (a file)" for each in self.files), *self.texts]
-                raise InputError(f"the form takes one each of {', '.join(takes)}")
-            return name
+class Received:
+    """The parts of one form. Each file has a folder to itself, and a safe form of its name."""
 
-        def on_field(part: Field) -> None:
-            received.texts[expected(part, self.texts)] = (part.value or b"").decode(errors="replace")
+    def __init__(self, form: Form, folder: Path, boundary: bytes) -> None:
+        self.parts: dict[str, Any] = {}
+        """A path for a file, and a string for a text."""
+        self.hash = hashlib.sha256()
+        self._form, self._folder, self._ended = form, folder, False
+        self._name, self._headers = "", bytearray()
+        self._part: IO[bytes] = BytesIO()
+        self.write = MultipartParser(
+            boundary,
+            {
+                "on_header_field": self._on_header,
+                "on_header_value": self._on_header,
+                "on_header_end": lambda: self._headers.extend(b"\n"),
+                "on_headers_finished": self._begin_part,
+                "on_part_data": self._on_data,
+                "on_part_end": self._end_part,
+                "on_end": self._end,
+            },
+        ).write
 
-        def on_file(part: File) -> None:
-            part.close()
-            name = expected(part, self.files)
-            if not part.actual_file_name:
-                raise InputError(f"{name}: the file is empty")
-            (folder / name).mkdir(mode=0o700)
-            path = folder / name / safe_name((part.file_name or b"").decode(errors="replace"))
-            received.files[name] = Path(os.fsdecode(part.actual_file_name)).rename(path)
+    def close(self) -> None:
+        self._part.close()
 
-        config = {"UPLOAD_DIR": str(folder), "UPLOAD_DELETE_TMP": False, "MAX_MEMORY_FILE_SIZE": 0}
-        parser = FormParser(
-            "multipart/form-data",
-            on_field,
-            on_file,
-            lambda: ended.append(True),
-            options.get(b"boundary"),
-            config=config,
-        )
-        async for chunk in limited(request, self.limit):
-            await run_in_threadpool(parser.write, chunk)
-        if not ended:
+    def check(self) -> None:
+        if not self._ended:
             raise HTTPException(400, "the form was broken off")
-        if self.required and (missing := {*self.files, *self.texts} - {*received.files, *received.texts}):
+        if self._form.required and (missing := {*self._form.files, *self._form.texts} - set(self.parts)):
             raise InputError(f"the form lacks {' and '.join(sorted(missing))}")
-        return received
 
+    def _on_header(self, data: bytes, start: int, end: int) -> None:
+        self._headers += data[start:end]
 
-async def limited(request: Request, limit: int) -> AsyncIterator[bytes]:
-    """The body. One that says that it is too long is not read at all."""
-    too_long = HTTPException(413, f"the request is over the limit of {limit >> 20:,} MiB")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_long
-    async for chunk in request.stream():
-        if (limit := limit - len(chunk)) < 0:
-            raise too_long
-        yield chunk
+    def _begin_part(self) -> None:
+        disposition = re.search(rb"(?im)^content-disposition(.*)", self._headers)
+        options = parse_options_header(disposition and bytes(disposition[1]))[1]
+        self._headers = bytearray()
+        self._name, file = (options.get(key, b"").decode(errors="replace") for key in (b"name", b"filename"))
+        if self._name in self.parts or self._name not in (names := self._form.files + self._form.texts):
+            raise InputError(f"the form takes only {' and '.join(names)}, once")
+        if self._name in self._form.texts:
+            self._part = BytesIO()
+            return
+        self.parts[self._name] = path = self._folder / self._name / safe_name(file)
+        path.parent.mkdir(mode=0o700)
+        path.touch(mode=0o600)
+        self._part = path.open("wb")
+
+    def _on_data(self, data: bytes, start: int, end: int) -> None:
+        self._part.write(piece := data[start:end])
+        self.hash.update(piece)
+        if self._name in self._form.texts and (self._part.tell() > MAX_TEXT or b"\0" in piece):
+            raise InputError(f"{self._name} must be text of at most {MAX_TEXT:,} bytes")
+
+    def _end_part(self) -> None:
+        if not self._part.tell():
+            raise InputError(f"{self._name} is empty")
+        if isinstance(self._part, BytesIO):
+            self.parts[self._name] = self._part.getvalue().decode(errors="replace")
+        self._part.close()
+
+    def _end(self) -> None:
+        self._ended = True
 
 
 def safe_name(name: str) -> str:
     """One that any file system takes, and that is neither hidden nor an option."""
     name = "".join(each if each.isprintable() else "_" for each in re.split(r"[/\\]", name)[-1])
-    path = Path(re.sub(r'[<>:"|?*%]', "_", name).strip(" .") or "upload")
+    path = Path(re.sub(r'[<>:"|?*]', "_", name).strip(" .") or "upload")
     stem = path.stem.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
     return re.sub(r"(?i)^(?=-|(con|prn|aux|nul|com\d|lpt\d)(\.|$))", "_", stem) + path.suffix[:12]
-
-
-def digest(file: Path) -> str:
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()[:16]
-
-
-@contextmanager
-def kept(file: Path, folder: Path) -> Iterator[Path]:
-    """Move an upload to the folder for its bytes, unless they are there already. An error takes it away again."""
-    if earlier := next(folder.glob("*"), None):
-        yield earlier
-        return
-    file.parent.replace(folder)
-    try:
-        yield folder / file.name
-    except BaseException:
-        shutil.rmtree(folder)
-        raise

@@ -4,7 +4,6 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from queue import SimpleQueue
 from typing import Any, Literal, TypeVar, get_args
 
 from fastapi import HTTPException
@@ -13,55 +12,74 @@ from seenit.memory import Memory
 from seenit.results import Usage
 
 T = TypeVar("T")
-Name = Literal["search", "lists", "surveys", "ask", "samples", "pictures", "playback", "corrections", "writing", "live"]
+Name = Literal[
+    "search", "lists", "surveys", "ask", "samples", "pictures", "playback", "corrections", "writing", "live", "clips"
+]
 
 # A browser asks for a whole page of pictures at once. Questions take seconds each.
 _WAITING: dict[Name, int] = {"pictures": 512, "ask": 16, "writing": 32}
 _WAITING_ELSEWHERE = 128
+# The live lane has recorded clips to put on disk. Whatever another is doing can be lost.
+_LIVE_CLOSING_SECONDS, _CLOSING_SECONDS = 10, 0.2
 
 
 class Lane:
     def __init__(self, name: Name, opener: Callable[[], Memory]) -> None:
-        self._opener = opener
-        self._limit = _WAITING.get(name, _WAITING_ELSEWHERE)
-        self._queue: SimpleQueue[tuple[Future[Any], Callable[[Memory], Any]] | None] = SimpleQueue()
-        self._unfinished: set[Future[Any]] = set()
         self.usage: list[Usage] = []
+        self._opener = opener
+        self._memory: Memory | None = None
+        self._limit = _WAITING.get(name, _WAITING_ELSEWHERE)
+        self._waiting: dict[Future[Any], Callable[[Memory], Any]] = {}
+        self._changed, self._stopped = threading.Condition(), False
         # A daemon, since nothing can interrupt a model and the server must still stop.
         self.thread = threading.Thread(target=self._work, name=name, daemon=True)
         self.thread.start()
 
     def submit(self, call: Callable[[Memory], T]) -> Future[T]:
         """Cancelling the future drops the call, unless it has begun."""
-        if len(self._unfinished) >= self._limit:
-            raise HTTPException(503, "too many such requests are waiting; try again shortly", {"Retry-After": "1"})
         future: Future[T] = Future()
-        self._unfinished.add(future)
-        future.add_done_callback(self._unfinished.discard)
-        self._queue.put((future, call))
+        future.add_done_callback(self._drop)
+        with self._changed:
+            if len(self._waiting) >= self._limit:
+                raise HTTPException(503, "too many such requests are waiting; try again shortly", {"Retry-After": "1"})
+            self._waiting[future] = call
+            self._changed.notify()
         return future
 
     def stop(self) -> None:
-        for future in self._unfinished.copy():
-            future.cancel()
-        self._queue.put(None)
+        with self._changed:
+            self._stopped = True
+            self._changed.notify()
+
+    def _drop(self, future: Future[Any]) -> None:
+        with self._changed:
+            self._waiting.pop(future, None)
 
     def _work(self) -> None:
-        memory: Memory | None = None
-        while job := self._queue.get():
-            future, call = job
-            if future.set_running_or_notify_cancel():
-                try:
-                    memory = memory or self._opener()
-                    try:
-                        result = call(memory)
-                    finally:
-                        self.usage = memory.usage()
-                    future.set_result(result)
-                except Exception as error:  # noqa: BLE001  (It is raised again in whoever waits.)
-                    future.set_exception(error)
-        if memory:
-            memory.close()
+        while self._do_next():
+            pass
+        if self._memory:
+            self._memory.close()
+
+    def _do_next(self) -> bool:
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or self._stopped)
+            if self._stopped:
+                return False
+            call = self._waiting.pop(future := next(iter(self._waiting)))
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(self._run(call))
+            except Exception as error:  # noqa: BLE001  (It is raised again in whoever waits.)
+                future.set_exception(error)
+        return True
+
+    def _run(self, call: Callable[[Memory], T]) -> T:
+        self._memory = self._memory or self._opener()
+        try:
+            return call(self._memory)
+        finally:
+            self.usage = self._memory.usage()
 
 
 class Lanes(dict[Name, Lane]):
@@ -79,8 +97,6 @@ class Lanes(dict[Name, Lane]):
         """False if a lane is still in the middle of a call."""
         for lane in self.values():
             lane.stop()
-        # It ends the memorization process, which must not be left behind.
-        self["live"].thread.join()
-        for lane in self.values():
-            lane.thread.join(0.1)
+        for name, lane in self.items():
+            lane.thread.join(_LIVE_CLOSING_SECONDS if name == "live" else _CLOSING_SECONDS)
         return not any(lane.thread.is_alive() for lane in self.values())

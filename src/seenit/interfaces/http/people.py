@@ -27,7 +27,7 @@ async def people(call: Call, asked: Annotated[shapes.PeoplePage, Query()]) -> Re
 )
 async def enrol(call: Call) -> Response:
     async with ENROLMENT.read(call.request) as form:
-        return await call.json("writing", lambda memory: memory.add(form.texts["name"], form.files["file"]))
+        return await call.json("writing", lambda memory: memory.add(**form.parts))
 
 
 @router.get("/people/{person}", response_model=Profile, summary="Get what is known of someone")

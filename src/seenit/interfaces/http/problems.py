@@ -34,4 +34,6 @@ def explained(error: BaseException) -> HTTPException:
 
 async def respond(request: Request, error: Exception) -> Response:
     problem = explained(error)
-    return as_json({"detail": problem.detail}, problem.status_code, problem.headers)
+    # Such a request can only be wrong in what its path names.
+    missing = isinstance(error, UsageError) and request.method == "GET" and request.path_params
+    return as_json({"detail": problem.detail}, 404 if missing else problem.status_code, problem.headers)

@@ -26,7 +26,7 @@ async def search(call: Call, asked: Annotated[shapes.Search, Query()]) -> Respon
 @router.post("/search", response_model=list[Hit], openapi_extra=SAMPLES.openapi, summary="Search by a face or a voice")
 async def search_by_sample(call: Call, asked: Annotated[shapes.Search, Query()]) -> Response:
     async with SAMPLES.read(call.request) as form:
-        return await call.json("samples", lambda memory: memory.search(asked.q, **asked.but("q"), **form.files))
+        return await call.json("samples", lambda memory: memory.search(asked.q, **asked.but("q"), **form.parts))
 
 
 @router.get("/nodes", response_model=list[FoundNode], summary="Find nodes of the graph")
@@ -39,7 +39,7 @@ async def search_nodes(call: Call, asked: Annotated[shapes.NodeSearch, Query()])
 )
 async def search_nodes_by_sample(call: Call, asked: Annotated[shapes.NodeSearch, Query()]) -> Response:
     async with SAMPLES.read(call.request) as form:
-        return await call.json("samples", lambda memory: memory.search_node(asked.q, **asked.but("q"), **form.files))
+        return await call.json("samples", lambda memory: memory.search_node(asked.q, **asked.but("q"), **form.parts))
 
 
 @router.get("/clips", response_model=list[FoundClip], summary="Find the best clips, with their events and facts")
@@ -52,7 +52,7 @@ async def search_clips(call: Call, asked: Annotated[shapes.ClipSearch, Query()])
 )
 async def identify(call: Call) -> Response:
     async with SAMPLES.read(call.request) as form:
-        return await call.json("samples", lambda memory: memory.identify(**form.files))
+        return await call.json("samples", lambda memory: memory.identify(**form.parts))
 
 
 @router.get("/timeline", response_model=list[Hit], responses=paged(total=False), summary="List events, oldest first")

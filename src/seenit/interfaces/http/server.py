@@ -1,5 +1,6 @@
 """Listening, and starting and stopping everything in order."""
 
+import asyncio
 import errno
 import ipaddress
 import logging
@@ -17,8 +18,13 @@ from seenit.interfaces.http.allowed import Allowed
 from seenit.interfaces.http.app import make_app
 from seenit.interfaces.http.guard import Guard
 from seenit.interfaces.http.lanes import Lanes
+from seenit.interfaces.http.uploads import sweep
 from seenit.memory import Memory
+from seenit.memory.warming import warm
 from seenit.paths import uploads_folder
+
+# For responses that are on their way when the server is told to stop.
+_GRACE_SECONDS = 0.5
 
 
 class Address:
@@ -63,10 +69,17 @@ def run(
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             await super().startup(sockets)
             on_ready()
+            # If this fails, the first search fails too, and says why.
+            lanes["search"].submit(warm)
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             lanes.stopping.set()
+            asyncio.get_running_loop().call_later(_GRACE_SECONDS, self.hang_up)
             await super().shutdown(sockets)
+
+        def hang_up(self) -> None:
+            for connection in list(self.server_state.connections):
+                connection.transport.abort()
 
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -74,6 +87,7 @@ def run(
         with suppress(KeyboardInterrupt):
             lanes["live"].submit(begin).result()
             uploads = lanes["live"].submit(lambda memory: uploads_folder(memory.path)).result()
+            sweep(uploads)
             app = Guard(make_app(lanes, allowed, uploads), token, address.names, any_address=address.exposed)
             # The access log would hold what people ask.
             config = uvicorn.Config(
@@ -84,7 +98,7 @@ def run(
                 log_level="error",
                 proxy_headers=False,
                 server_header=False,
-                timeout_graceful_shutdown=1,
+                timeout_graceful_shutdown=2,
             )
             Server(config).run([address.socket])
     finally:

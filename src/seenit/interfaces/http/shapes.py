@@ -11,9 +11,11 @@ MAX_TEXT = 4096
 MAX_ITEMS = 10_000
 
 Id = Annotated[int, Field(ge=0, le=MAX_ID)]
+# In JSON, `true` would otherwise be taken for 1.
+ExactId = Annotated[Id, Field(strict=True)]
 Count = Annotated[int, Field(ge=1, le=MAX_ID)]
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT, pattern=r"^[^\x00]*$")]
-Who = Annotated[Text | Id, Field(description="A name or an id.")]
+Who = Annotated[Text | ExactId, Field(description="A name or an id.")]
 Time = Annotated[Text, Field(description="ISO 8601, or words such as `yesterday 9am`.")]
 Language = Annotated[Text, Field(description="A code such as `zh`. By default it is detected.")]
 Senses = Annotated[Text, Field(description="Some of `faces,voices,speech,scenes,screen,facts`. By default all.")]
@@ -148,7 +150,7 @@ class Moment(Shape):
 
 
 class Forgetting(Filters):
-    id: list[Id] | Id | None = None
+    id: list[ExactId] | ExactId | None = None
     """Of events and facts."""
     preview: bool = Field(True, strict=True)
     """Only say what would go. Nothing is erased unless this is false."""

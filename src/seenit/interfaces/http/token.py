@@ -8,8 +8,8 @@ from pathlib import Path
 
 from seenit.errors import SetupError
 
-# Safe in a header and in a link, as it stands.
-_TOKEN = re.compile(r"[\w.~+/=-]+", re.ASCII)
+# What a header can carry.
+_TOKEN = re.compile(r"[!-~]+")
 
 
 def token_for(memory: Path) -> str:
@@ -18,7 +18,7 @@ def token_for(memory: Path) -> str:
     given = os.environ.get("SEENIT_TOKEN", "").strip()
     token = given or _kept(file)
     if not _TOKEN.fullmatch(token):
-        raise SetupError(f"{'SEENIT_TOKEN' if given else file} must hold a token of letters, digits and . ~ + / = - _")
+        raise SetupError(f"{'SEENIT_TOKEN' if given else file} must hold a token: ASCII, with no spaces")
     return token
 
 

@@ -8,8 +8,9 @@ from fastapi.concurrency import run_in_threadpool
 from seenit.interfaces.http import shapes
 from seenit.interfaces.http.bodies import LimitedRoute
 from seenit.interfaces.http.calls import Call, as_json
-from seenit.interfaces.http.forms import MAX_UPLOAD, Form, digest, kept
+from seenit.interfaces.http.forms import MAX_UPLOAD, Form
 from seenit.interfaces.http.shapes import Id, Text
+from seenit.interfaces.http.uploads import kept
 from seenit.memory import Memory
 from seenit.results import Erasure, Gap, JobStatus, LiveSource, Report
 
@@ -33,10 +34,9 @@ async def remember(call: Call, asked: shapes.Notes) -> Response:
 async def upload(call: Call, asked: Annotated[shapes.Upload, Query()]) -> Response:
     uploads = call.request.app.state.uploads
     async with UPLOAD.read(call.request, uploads) as form:
-        folder = uploads / await run_in_threadpool(digest, form.files["file"])
 
         def submit(memory: Memory) -> JobStatus:
-            with kept(form.files["file"], folder) as file:
+            with kept(form, uploads) as file:
                 return memory.submit(file, **asked.but())
 
         return await call.json("live", submit, 202)
@@ -88,7 +88,9 @@ async def unfollow(call: Call, source: Annotated[Text, Query(description="As it 
 )
 async def add_clip(call: Call, name: Annotated[Text, Path()], asked: Annotated[shapes.Moment, Query()]) -> Response:
     async with CLIP.read(call.request) as form:
-        seconds = await call.result("live", lambda memory: memory.stream(name).add(form.files["file"], **asked.but()))
+        stream = await call.result("live", lambda memory: memory.stream(name))
+        # Any thread may add to a stream, and the lists of jobs and sources should not wait for the encoder.
+        seconds = await call.result("clips", lambda _: stream.add(form.parts["file"], **asked.but()))
     return as_json({"source": name, "seconds": seconds}, 202)
 
 
