@@ -26,7 +26,7 @@ SOUND_RATE = 24_000
 _LEAST_FRAME_GAP_SECONDS = 0.03
 # A decoder of sound needs a few packets before its output is right.
 _RUN_UP_SECONDS = 0.3
-# Between pieces that are nearer than this, the last frame stays up.
+# Between segments that are nearer than this, the last frame stays up.
 _SEAM_SECONDS = 0.25
 # The edge of a moment may fall on a cut, so its picture comes from a little way in.
 _EDGE_SECONDS = 0.2
@@ -36,7 +36,7 @@ _INDEX_BYTES, _INDEX_BYTES_A_SECOND = 4096, 1600
 
 
 @dataclass(frozen=True)
-class Piece:
+class Segment:
     """A file that holds its source from `start` to `end`. Its timestamp zero is at the offset `zero`."""
 
     path: Path
@@ -57,11 +57,11 @@ class Piece:
             yield track, ((time + shift, frame) for time, frame in track.frames())
 
 
-def excerpt(pieces: Sequence[Piece], start: float, end: float) -> Media:
-    """Time between the pieces is black and silent, so that every moment stays at its offset."""
-    start, end = round(max(start, pieces[0].start), 3), min(end, pieces[-1].end)
-    pictures = _pictures(pieces, start, end)
-    first, heard = next(pictures, None), _sound(pieces, start, end)
+def excerpt(segments: Sequence[Segment], start: float, end: float) -> Media:
+    """Time between the segments is black and silent, so that every moment stays at its offset."""
+    start, end = round(max(start, segments[0].start), 3), min(end, segments[-1].end)
+    pictures = _pictures(segments, start, end)
+    first, heard = next(pictures, None), _sound(segments, start, end)
     if first is None and heard is None:
         raise InputError("nothing of this moment can be decoded")
     buffer, room = io.BytesIO(), _INDEX_BYTES + round(_INDEX_BYTES_A_SECOND * (end - start))
@@ -75,14 +75,14 @@ def excerpt(pieces: Sequence[Piece], start: float, end: float) -> Media:
     return Media("video/mp4" if first else "audio/mp4", buffer.getvalue(), float(start))
 
 
-def still(pieces: Sequence[Piece], start: float, end: float, longest: int) -> Picture | None:
+def still(segments: Sequence[Segment], start: float, end: float, longest: int) -> Picture | None:
     """A frame from this time: a key frame if there is one, since no other has to be decoded for it."""
-    for piece in pieces:
-        if (index := piece.recording.video) is None:
+    for segment in segments:
+        if (index := segment.recording.video) is None:
             continue
-        first, last = max(start, piece.start), min(end, piece.end)
+        first, last = max(start, segment.start), min(end, segment.end)
         edge = min(_EDGE_SECONDS, (last - first) / 2)
-        with piece.reading(index, last - edge) as (track, frames):
+        with segment.reading(index, last - edge) as (track, frames):
             track.stream.codec_context.skip_frame = "NONREF"
             if shown := next(_from(frames, first + edge), None):
                 return Canvas(shown[1], track.stretch, longest).picture(shown[1], track.stretch)
@@ -102,14 +102,14 @@ def _from(frames: Iterator[tuple[float, Any]], start: float) -> Iterator[tuple[f
     yield from frames
 
 
-def _pictures(pieces: Sequence[Piece], start: float, end: float) -> Iterator[tuple[float, av.VideoFrame]]:
-    """Frames of one size from `start` on, or none if no piece has any."""
+def _pictures(segments: Sequence[Segment], start: float, end: float) -> Iterator[tuple[float, av.VideoFrame]]:
+    """Frames of one size from `start` on, or none if no segment has any."""
     canvas, reached = None, start
-    for piece in pieces:
-        first, last = max(start, piece.start), min(end, piece.end)
-        if (index := piece.recording.video) is None or first >= last:
+    for segment in segments:
+        first, last = max(start, segment.start), min(end, segment.end)
+        if (index := segment.recording.video) is None or first >= last:
             continue
-        with piece.reading(index, first) as (track, frames):
+        with segment.reading(index, first) as (track, frames):
             track.stream.codec_context.thread_type = "AUTO"
             due = None
             for time, frame in _from(frames, first):
@@ -150,14 +150,14 @@ def _mux_pictures(
     container.mux(packets)
 
 
-def _sound(pieces: Sequence[Piece], start: float, end: float) -> av.AudioFrame | None:
-    if end <= start or not any(piece.recording.has_sound for piece in pieces):
+def _sound(segments: Sequence[Segment], start: float, end: float) -> av.AudioFrame | None:
+    if end <= start or not any(segment.recording.has_sound for segment in segments):
         return None
     samples = np.zeros((1, max(1, round((end - start) * SOUND_RATE))), np.float32)
-    for piece in pieces:
-        if (index := piece.recording.audio) is not None:
-            first, last = max(start, piece.start), min(end, piece.end)
-            with piece.reading(index, first - _RUN_UP_SECONDS) as (_, frames):
+    for segment in segments:
+        if (index := segment.recording.audio) is not None:
+            first, last = max(start, segment.start), min(end, segment.end)
+            with segment.reading(index, first - _RUN_UP_SECONDS) as (_, frames):
                 part = samples[0, round((first - start) * SOUND_RATE) : max(0, round((last - start) * SOUND_RATE))]
                 _fill(part, takewhile(lambda timed: timed[0] < last, frames), first)  # noqa: B023
     frame = av.AudioFrame.from_ndarray(samples, format="flt", layout="mono")

@@ -42,6 +42,7 @@ class Track:
 
     def __init__(self, path: Path, index: int) -> None:
         self._path, self._index = path, index
+        self.end = 0.0
         self.damaged = False
         self._open()
         self._clock_may_jump = av.format.Flags.ts_discont in av.format.Flags(self._container.format.flags)
@@ -66,7 +67,6 @@ class Track:
         for back in (back for back in _SEEK_BACK_SECONDS if steady and back < time):
             with suppress(av.FFmpegError):
                 self._container.seek(round((self._origin + time - back) * av.time_base))
-                self.end = 0.0
                 if self._skim(time, after_seek=True):
                     return
         self.close()
@@ -105,13 +105,13 @@ class Track:
     def _open(self) -> None:
         self._container = open_file(self._path)
         self.stream: Any = self._container.streams[self._index]
-        self.end: float = 0.0
         self._origin: float = first_timestamp(self._container)
         self._skimmed: list[Any] = []
 
     def _skim(self, time: float, *, after_seek: bool) -> bool:
         """Drop the packets before the last key frame by `time`. False if none was met."""
         held: list[Any] = []
+        self.end = 0.0
         clock, found = (self._origin, self.end), False
         for packet in self.packets():
             held.append(packet)

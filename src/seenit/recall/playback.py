@@ -7,7 +7,7 @@ from pathlib import Path
 from seenit.errors import InputError, UsageError
 from seenit.media.clips import LONGEST_SIDE, shrink
 from seenit.media.encode import to_jpeg, to_picture
-from seenit.media.excerpt import Piece, excerpt, still
+from seenit.media.excerpt import Segment, excerpt, still
 from seenit.media.photo import open_photo
 from seenit.recall import samples
 from seenit.results import Media
@@ -43,7 +43,7 @@ class Moment:
                 return self._photo(LONGEST_SIDE)
             start = self._beginning() - SECONDS_BEFORE
             end = min(self._span.end + SECONDS_AFTER, start + LONGEST_SECONDS)
-            return excerpt(self._pieces(start, end), start, end)
+            return excerpt(self._segments(start, end), start, end)
         except InputError as error:
             if held := self._own_frame() or self._sample() or self._scene():
                 return held
@@ -58,7 +58,7 @@ class Moment:
             if self._source.kind == "photo":
                 return self._photo(THUMBNAIL_SIDE)
             start, end = self._span.start, self._span.end
-            picture = still(self._pieces(start, end), start, end, THUMBNAIL_SIDE)
+            picture = still(self._segments(start, end), start, end, THUMBNAIL_SIDE)
             return None if picture is None else Media("image/jpeg", to_jpeg(picture), start)
         except InputError as error:
             if held := self._scene() or (self._sample() if self._span.kind == "face" else None):
@@ -71,18 +71,20 @@ class Moment:
         near = [e.start for e in cited if e.source_id == span.source_id and e.start > span.start - CITED_SECONDS]
         return min([span.start, *near])
 
-    def _pieces(self, start: float, end: float) -> list[Piece]:
+    def _segments(self, start: float, end: float) -> list[Segment]:
         source, span = self._source, self._span
         if source.kind != "stream":
-            return [Piece(_watched_file(source), 0, source.seconds, zero=-source.first_timestamp)]
-        pieces = [
-            Piece(file, begins, ends, zero=begins)
+            return [Segment(_watched_file(source), 0, source.seconds, zero=-source.first_timestamp)]
+        segments = [
+            Segment(file, begins, ends, zero=begins)
             for clip, begins, ends in self._store.evidence.clips_beside(span.clip_id, CLIPS_IN_REACH)
             if begins <= end and ends > start and (file := self._store.kept.file(clip)) and file.exists()
         ]
-        if not any(piece.start < max(span.end, span.start + 0.001) and piece.end > span.start for piece in pieces):
+        if not any(
+            segment.start < max(span.end, span.start + 0.001) and segment.end > span.start for segment in segments
+        ):
             raise InputError("the recording of this moment is no longer kept")
-        return pieces
+        return segments
 
     def _photo(self, longest: int) -> Media:
         if not (photo := open_photo(_watched_file(self._source), longest)):
