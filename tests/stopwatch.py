@@ -11,7 +11,7 @@ BEEP_SECONDS = 0.2
 
 
 def stopwatch(path, seconds, *, since=0, video="libx264", audio="aac", first_timestamp=0, size=(192, 64), **settings):
-    """It shows the times from `since` on. `settings` are `keep`, a test of a frame's number, `sound_from` and `muxer`."""
+    """It shows the times from `since` on. Settings: `keep` (by a frame's number), `sound_from`, `layout`, `muxer`."""
     with av.open(str(path), "w", options=settings.get("muxer")) as container:
         options = {"g": "50", "sc_threshold": "1000000000"} | ({"preset": "veryfast"} if video == "libx264" else {})
         shown = video and container.add_stream(video, RATE, options, width=size[0], height=size[1], bit_rate=400_000)

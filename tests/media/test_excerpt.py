@@ -4,10 +4,13 @@ from contextlib import closing
 import av
 import numpy as np
 import pytest
+from av.video.reformatter import ColorTrc
 
+from seenit.media.canvas import Canvas
 from seenit.media.excerpt import LONGEST_SIDE, Segment, excerpt, still
 from seenit.media.recording import Recording
 from seenit.media.tracks import Track
+from seenit.sources.files import TRANSCRIPT_SUFFIXES
 from tests.media.test_recording import marked, write
 from tests.stopwatch import beeps, played, stopwatch, time_shown
 
@@ -48,11 +51,11 @@ def read_through(path):
             frames = [(time, time_shown(frame.to_ndarray(format="rgb24"))) for time, frame in track.frames()]
     if recording.has_sound:
         with closing(Track(path, recording.audio)) as track:
-            timed = [(time, frame.to_ndarray().ravel()[: frame.samples], frame) for time, frame in track.frames()]
-        sound, rate = np.concatenate([samples for _, samples, _ in timed]).astype(float), timed[0][2].sample_rate
-        if timed[0][2].layout.nb_channels > 1:  # The beep is in the centre.
-            sound = np.concatenate([frame.to_ndarray()[2] for *_, frame in timed])
-        heard = {second: timed[0][0] + time for second, time in beeps(sound / np.abs(sound).max() / 2, rate).items()}
+            timed = list(track.frames())
+        rate, mono = timed[0][1].sample_rate, av.AudioResampler("s16", "mono")
+        sound = np.concatenate([part.to_ndarray()[0] for _, frame in timed for part in mono.resample(frame)]) / 32768
+        times = np.concatenate([time + np.arange(frame.samples) / rate for time, frame in timed])
+        heard = {second: times[round(time * rate)] for second, time in beeps(sound, rate).items()}
     return frames, heard
 
 
@@ -94,6 +97,11 @@ def test_a_late_moment_is_reached_without_going_through_the_rest(tmp_path, name,
     assert len(read) < 500
 
 
+def test_frames_that_are_dated_out_of_order_are_all_shown(tmp_path):
+    frames, _ = played(excerpt(whole(stopwatch(tmp_path / "a.avi", 6, audio=None)), 2.5, 4.5))
+    assert np.diff([shown for _, shown in frames[1:]]) == pytest.approx([1 / 25] * 48)
+
+
 def test_browsers_can_start_playing_at_once(tmp_path):
     data = excerpt(whole(stopwatch(tmp_path / "a.mkv", 31, size=(1001, 99), video="ffv1")), 0.5, 30.5).data
     assert data.index(b"moov") < data.index(b"mdat")
@@ -119,6 +127,28 @@ def test_excerpts_and_stills_are_upright(tmp_path, rotation, flip):
 @pytest.mark.parametrize(("start", "end"), [(3, 5), (4.5, 5.5), (0, 0.5)])
 def test_a_still_is_from_within_its_moment(tmp_path, name, start, end):
     assert start <= time_shown(still(whole(stopwatch(tmp_path / name, 6, **FILES[name])), start, end, 320)) < end
+
+
+@pytest.mark.parametrize(("transfer", "white"), [(ColorTrc.SMPTE2084, 0.58), (ColorTrc.ARIB_STD_B67, 0.75)])
+def test_hdr_white_is_bright_and_wide_pixels_become_square(transfer, white):
+    frame = av.VideoFrame.from_ndarray(np.full((64, 64, 3), round(255 * white), np.uint8), "rgb24")
+    frame = frame.reformat(format="yuv420p10le")
+    frame.color_trc = transfer
+    picture = Canvas(frame, 2, 320).picture(frame)
+    assert picture.shape == (64, 128, 3)
+    assert 205 < picture.min() <= picture.max() < 225
+
+
+def test_every_public_recording_plays(data):
+    paths = [path for path in (data / "containers").iterdir() if path.suffix not in TRANSCRIPT_SUFFIXES]
+    assert len(paths) > 20
+    for path in paths:
+        (segment,) = whole(path)
+        media = excerpt([segment], segment.end / 2, segment.end / 2 + 0.5)
+        with av.open(io.BytesIO(media.data)) as container:
+            kinds = {type(frame) for frame in container.decode()}
+        assert (av.VideoFrame in kinds) == segment.recording.has_picture, path
+        assert (av.AudioFrame in kinds) == segment.recording.has_sound, path
 
 
 def test_segments_of_any_shape_join_and_a_gap_stays_a_gap(tmp_path):

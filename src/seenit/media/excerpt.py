@@ -1,6 +1,8 @@
 """A stretch of one recording, or of several in a row, as an MP4 that any browser plays."""
 
+import heapq
 import io
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -17,6 +19,7 @@ from seenit.arrays import Picture
 from seenit.errors import InputError
 from seenit.media import sound
 from seenit.media.canvas import Canvas
+from seenit.media.pictures import decode_quickly
 from seenit.media.recording import Recording
 from seenit.media.tracks import Track
 from seenit.results import Media
@@ -30,9 +33,12 @@ _RUN_UP_SECONDS = 0.3
 _SEAM_SECONDS = 0.25
 # The edge of a moment may fall on a cut, so its picture comes from a little way in.
 _EDGE_SECONDS = 0.2
+_REORDERED_FRAMES = 4
 _MILLISECOND = Fraction(1, 1000)
 # Room for the index at the front. FFmpeg's `faststart` would move it there afterwards, but only in a file on disk.
 _INDEX_BYTES, _INDEX_BYTES_A_SECOND = 4096, 1600
+
+Timed = Iterator[tuple[float, Any]]
 
 
 @dataclass(frozen=True)
@@ -49,12 +55,15 @@ class Segment:
         return Recording(self.path)
 
     @contextmanager
-    def reading(self, index: int, since: float) -> Iterator[tuple[Track, Iterator[tuple[float, Any]]]]:
+    def reading(self, index: int, since: float) -> Iterator[tuple[Track, Timed]]:
         """A track, and its frames from the last key frame by `since`, timed as in the source."""
         shift = self.zero + self.recording.first_timestamp
         with closing(Track(self.path, index)) as track:
             track.seek(since - shift, self.end - self.start)
-            yield track, ((time + shift, frame) for time, frame in track.frames())
+            try:
+                yield track, ((time + shift, frame) for time, frame in track.frames())
+            except av.FFmpegError as error:
+                raise InputError(f"this moment cannot be converted ({error.strerror})") from error
 
 
 def excerpt(segments: Sequence[Segment], start: float, end: float) -> Media:
@@ -84,12 +93,12 @@ def still(segments: Sequence[Segment], start: float, end: float, longest: int) -
         edge = min(_EDGE_SECONDS, (last - first) / 2)
         with segment.reading(index, last - edge) as (track, frames):
             track.stream.codec_context.skip_frame = "NONREF"
-            if shown := next(_from(frames, first + edge), None):
-                return Canvas(shown[1], track.stretch, longest).picture(shown[1], track.stretch)
+            if shown := next(_until(_from(frames, first + edge), last + _EDGE_SECONDS), None):
+                return Canvas(shown[1], track.stretch, longest).picture(shown[1])
     return None
 
 
-def _from(frames: Iterator[tuple[float, Any]], start: float) -> Iterator[tuple[float, Any]]:
+def _from(frames: Timed, start: float) -> Timed:
     """The frame that is on show at `start`, dated then, and those after it."""
     shown = None
     for time, frame in frames:
@@ -102,7 +111,23 @@ def _from(frames: Iterator[tuple[float, Any]], start: float) -> Iterator[tuple[f
     yield from frames
 
 
-def _pictures(segments: Sequence[Segment], start: float, end: float) -> Iterator[tuple[float, av.VideoFrame]]:
+def _in_order(frames: Timed) -> Timed:
+    """AVI dates frames as they are stored, so those that are shown in another order come with each other's times."""
+    times: list[float] = []
+    held: deque[Any] = deque()
+    for time, frame in frames:
+        heapq.heappush(times, time)
+        held.append(frame)
+        if len(held) > _REORDERED_FRAMES:
+            yield heapq.heappop(times), held.popleft()
+    yield from zip(sorted(times), held, strict=True)
+
+
+def _until(frames: Timed, end: float) -> Timed:
+    return takewhile(lambda timed: timed[0] < end, frames)
+
+
+def _pictures(segments: Sequence[Segment], start: float, end: float) -> Timed:
     """Frames of one size from `start` on, or none if no segment has any."""
     canvas, reached = None, start
     for segment in segments:
@@ -110,20 +135,21 @@ def _pictures(segments: Sequence[Segment], start: float, end: float) -> Iterator
         if (index := segment.recording.video) is None or first >= last:
             continue
         with segment.reading(index, first) as (track, frames):
-            track.stream.codec_context.thread_type = "AUTO"
-            due = None
-            for time, frame in _from(frames, first):
-                if time >= last:
-                    break
-                if due is None:
-                    opening, canvas = not canvas, canvas or Canvas(frame, track.stretch, LONGEST_SIDE)
-                    if time - reached > _SEAM_SECONDS:
-                        yield reached, canvas.blank()
-                    elif opening:
-                        time = start
-                if canvas and (due is None or time >= due):
-                    due, reached = time + _LEAST_FRAME_GAP_SECONDS, last
-                    yield time, canvas.drawn(frame, track.stretch)
+            decode_quickly(track)
+            shown = _until(_from(_in_order(frames), first), last)
+            if not (opening := next(shown, None)):
+                continue
+            (time, frame), earlier = opening, canvas
+            canvas = Canvas(frame, track.stretch, LONGEST_SIDE, like=earlier)
+            if time - reached > _SEAM_SECONDS:
+                yield reached, canvas.blank()
+            elif not earlier:
+                time = start
+            yield time, canvas.drawn(frame)
+            for later, frame in shown:
+                if later >= time + _LEAST_FRAME_GAP_SECONDS:
+                    yield (time := later), canvas.drawn(frame)
+        reached = last
     if canvas and end - reached > _SEAM_SECONDS:
         yield reached, canvas.blank()
 
@@ -137,9 +163,7 @@ def _add_video(container: Any, like: av.VideoFrame) -> Any:
     return video
 
 
-def _mux_pictures(
-    container: Any, video: Any, pictures: Iterator[tuple[float, av.VideoFrame]], start: float, end: float
-) -> None:
+def _mux_pictures(container: Any, video: Any, pictures: Timed, start: float, end: float) -> None:
     packets, latest = [], -1
     for time, frame in pictures:
         frame.pts = latest = max(latest + 1, round((time - start) * 1000))
@@ -159,13 +183,13 @@ def _sound(segments: Sequence[Segment], start: float, end: float) -> av.AudioFra
             first, last = max(start, segment.start), min(end, segment.end)
             with segment.reading(index, first - _RUN_UP_SECONDS) as (_, frames):
                 part = samples[0, round((first - start) * SOUND_RATE) : max(0, round((last - start) * SOUND_RATE))]
-                _fill(part, takewhile(lambda timed: timed[0] < last, frames), first)  # noqa: B023
+                _fill(part, _until(frames, last), first)
     frame = av.AudioFrame.from_ndarray(samples, format="flt", layout="mono")
     frame.sample_rate, frame.pts = SOUND_RATE, 0
     return frame
 
 
-def _fill(samples: np.ndarray, frames: Iterator[tuple[float, Any]], start: float) -> None:
+def _fill(samples: np.ndarray, frames: Timed, start: float) -> None:
     """With the sound from `start` on."""
     if not (first := next(frames, None)):
         return

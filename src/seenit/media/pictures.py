@@ -32,10 +32,7 @@ _scalers = threading.local()
 
 def sampled(track: Track, *, with_glimpses: bool) -> Iterator[tuple[float, Frame | Glimpse | None]]:
     """The time of every decoded frame, with the frame itself or a glimpse of it where one is due."""
-    stream = track.stream
-    stream.codec_context.thread_type = "AUTO"
-    if _SKIPPING_RATE <= (stream.average_rate or 0) < _UNKNOWN_RATE:
-        stream.codec_context.skip_frame = "NONREF"
+    decode_quickly(track)
     stretch = track.stretch
     slot, glimpse_due = -1, 0.0
     matrix = _UNTURNED
@@ -50,6 +47,13 @@ def sampled(track: Track, *, with_glimpses: bool) -> Iterator[tuple[float, Frame
         if with_glimpses and time >= glimpse_due:
             glimpse_due = time + _LEAST_GLIMPSE_GAP_SECONDS
             yield time, Glimpse(time, upright(_small_grey(frame, stretch), matrix))
+
+
+def decode_quickly(track: Track) -> None:
+    stream = track.stream
+    stream.codec_context.thread_type = "AUTO"
+    if _SKIPPING_RATE <= (stream.average_rate or 0) < _UNKNOWN_RATE:
+        stream.codec_context.skip_frame = "NONREF"
 
 
 def display_matrix(frame: av.VideoFrame) -> tuple[int, ...]:
