@@ -4,12 +4,12 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 STAND_INS := .cache/stand-ins
 
-.PHONY: demo test test-fast lint stand-ins bench wheels
+.PHONY: demo test test-fast lint stand-ins bench wheels browser
 
 demo: .venv/.demo
 	$(BIN)/seenit demo
 
-test: stand-ins .venv/llama/bin/llama-server lint
+test: stand-ins .venv/llama/bin/llama-server .venv/mediamtx/bin/mediamtx browser lint
 	$(BIN)/seenit doctor --download --memory .cache/doctor.db
 	$(BIN)/pytest
 
@@ -24,7 +24,7 @@ lint: .venv/.all
 
 stand-ins: .venv/.stand-ins $(STAND_INS)/seenit.toml
 
-bench: stand-ins
+bench: stand-ins .venv/mediamtx/bin/mediamtx browser
 	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
 
 # Fails unless every dependency has a wheel on each of these.
@@ -63,4 +63,16 @@ $(STAND_INS)/seenit.toml: stand-ins/seenit_stand_ins/__main__.py | .venv/.stand-
 .venv/llama/bin/llama-server: | $(BIN)/python
 	@if command -v micromamba > /dev/null && ! command -v llama-server > /dev/null; then \
 	  micromamba create --yes --quiet --prefix "$(CURDIR)/.venv/llama" --channel conda-forge "llama.cpp=*=cpu*"; \
+	fi
+
+# And so for the tests of RTSP and HLS.
+.venv/mediamtx/bin/mediamtx: | $(BIN)/python
+	@if command -v micromamba > /dev/null && ! command -v mediamtx > /dev/null; then \
+	  micromamba create --yes --quiet --prefix "$(CURDIR)/.venv/mediamtx" --channel conda-forge mediamtx; \
+	fi
+
+# The page's tests skip without Chromium. It is installed only for root, as in CI.
+browser:
+	@if ! command -v chromium > /dev/null && command -v apt-get > /dev/null && [ "$$(id -u)" = 0 ]; then \
+	  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium > /dev/null; \
 	fi

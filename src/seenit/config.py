@@ -75,7 +75,19 @@ class RetentionRule(BaseModel):
 
     days: float | None = Field(default=None, gt=0)
     media_days: float | None = Field(default=None, gt=0)
-    """For frames alone."""
+    """For frames and kept clips alone."""
+
+
+class LiveSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+    keep_gb: float = Field(default=10, ge=0)
+    """The disk space for recordings of live clips."""
+    verify_tls: bool = True
+
+    @property
+    def budget(self) -> int:
+        return round(self.keep_gb * 10**9)
 
 
 class Config(BaseModel):
@@ -86,6 +98,7 @@ class Config(BaseModel):
     links: Literal["lips", "paper"] = "lips"
     models: dict[Role, ModelSetting] = {}
     retention: RetentionRule = RetentionRule()
+    live: LiveSettings = LiveSettings()
     _folder: Path = Path()
 
     @model_validator(mode="after")

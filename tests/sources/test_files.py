@@ -1,5 +1,5 @@
 from seenit.sources import files
-from seenit.sources.files import File, Refused
+from seenit.sources.files import File
 
 
 def touch(folder, *names):
@@ -25,12 +25,6 @@ def test_subtitles_go_with_their_video_and_are_no_source_of_their_own(tmp_path):
     ]
     assert files.find([tmp_path / "a [1].mp4"])[0] == [with_subtitles]
     assert files.find([tmp_path / "b.vtt"])[0] == [File(tmp_path / "b.vtt")]
-
-
-def test_a_stream_is_refused_without_showing_its_secrets():
-    ((refused,), _) = files.find(["rtsp://admin:secret@127.0.0.1/live?token=secret"])
-    assert isinstance(refused, Refused)
-    assert refused.name == "rtsp://127.0.0.1/live"
 
 
 def test_one_changed_byte_changes_the_fingerprint(tmp_path):

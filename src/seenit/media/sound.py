@@ -47,21 +47,26 @@ def cut_at_pauses(pieces: Iterator[Sound]) -> Iterator[Sound]:
         size += len(piece)
         while size > LAST_CLIP_SECONDS * SAMPLE_RATE:
             sound = np.concatenate(held)
-            cut = _quietest_point(sound)
+            cut = quietest_point(sound, EARLIEST_CUT_SECONDS, CLIP_SECONDS)
             yield sound[:cut]
             held, size = [sound[cut:]], size - cut
     if size:
         yield np.concatenate(held)
 
 
+def as_floats(frame: av.AudioFrame) -> Sound:
+    return frame.to_ndarray()[0].astype(np.float32) / np.float32(32768)
+
+
 def _resample(resampler: av.AudioResampler | None, frame: av.AudioFrame | None) -> list[Sound]:
     pieces = resampler.resample(frame) if resampler else []
-    return [piece.to_ndarray()[0].astype(np.float32) / np.float32(32768) for piece in pieces]
+    return list(map(as_floats, pieces))
 
 
-def _quietest_point(sound: Sound) -> int:
-    first = EARLIEST_CUT_SECONDS * SAMPLE_RATE
-    energy = np.cumsum(np.square(sound[first : CLIP_SECONDS * SAMPLE_RATE], dtype=np.float64))
+def quietest_point(sound: Sound, earliest: int, latest: int) -> int:
+    """The sample to cut at, between two times in seconds."""
+    first = earliest * SAMPLE_RATE
+    energy = np.cumsum(np.square(sound[first : latest * SAMPLE_RATE], dtype=np.float64))
     windows = energy[_PAUSE_SAMPLES:] - energy[:-_PAUSE_SAMPLES]
     latest_quietest = len(windows) - 1 - int(np.argmin(windows[::-1]))
     return first + latest_quietest + _PAUSE_SAMPLES // 2

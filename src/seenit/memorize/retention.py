@@ -28,10 +28,12 @@ def apply_retention(store: Store, config: Config, progress: Progress) -> None:
         frames = 0 if media_days is None else store.retention.remove_frames(now - media_days * DAY)
         shortest = min(filter(None, (days, media_days)))
         unseen = store.retention.remove_footage(now - shortest * DAY)
+        store.kept.remove(kept := store.kept.before(now - shortest * DAY))
     for count, one, many, age in (
         (len(events), "event", "events", days),
         (frames, "frame", "frames", media_days),
         (unseen, "clip of queued footage", "clips of queued footage", shortest),
+        (len(kept), "kept clip", "kept clips", shortest),
     ):
         if count and age:
             removed = counted(count, one, many)

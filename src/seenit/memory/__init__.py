@@ -3,11 +3,10 @@
 from seenit.memory.asking import Asking
 from seenit.memory.evidence import Evidence
 from seenit.memory.forgetting import Forgetting
-from seenit.memory.live import Live
 from seenit.memory.people import People
 from seenit.memory.reading import Reading
 from seenit.memory.writing import Writing
 
 
-class Memory(Writing, Live, Reading, Asking, People, Evidence, Forgetting):
+class Memory(Writing, Reading, Asking, People, Evidence, Forgetting):
     """One memory file. Use an instance from one thread; any number of them may share the file."""

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from typing import Any
 
-from seenit.memory.core import Core
+from seenit.memory.live import Live, watch_options
 from seenit.paths import StrPath
 from seenit.results import Report
-from seenit.times import When, parse_time
+from seenit.times import When
 
 
-class Writing(Core):
+class Writing(Live):
     def watch(
         self,
         *sources: StrPath | Iterable[StrPath],
@@ -22,14 +23,24 @@ class Writing(Core):
         language: str | None = None,
         on_report: Callable[[Report], None] | None = None,
     ) -> list[Report]:
-        """Remember recordings, photos, transcripts and folders of them. One that fails does not stop the others."""
-        from seenit.memorize.watcher import Watcher
+        """Remember recordings, photos, transcripts and folders of them. One that fails does not stop the others.
 
-        began_at = None if at is None else parse_time(at)
-        watcher = Watcher(self._run(senses, language), began_at, redo)
-        paths = [path for each in sources for path in ([each] if isinstance(each, str | os.PathLike) else each)]
+        A live stream or a camera is watched until it ends, or until Ctrl-C.
+        """
+        from seenit.live.watching import LiveWatch
+        from seenit.memorize.watcher import Watcher
+        from seenit.sources.streams import is_live
+
+        options = watch_options(at, senses, redo, language)
+        watcher = Watcher(self._run(options["senses"], language), options["at"], redo)
+        given = [path for each in sources for path in ([each] if isinstance(each, str | os.PathLike) else each)]
+        coming = watcher.watch([source for source in given if not is_live(source)])
+        if addresses := [str(source) for source in given if is_live(source)]:
+            coming = chain(
+                coming, LiveWatch(self._following(), self._store, addresses, options).reports(self._progress)
+            )
         reports = []
-        for report in watcher.watch(paths):
+        for report in coming:
             reports.append(report)
             if on_report:
                 on_report(report)

@@ -49,10 +49,7 @@ def find(sources: Iterable[StrPath]) -> tuple[list[File | Refused], int]:
     skipped = 0
     for source in sources:
         path = absolute(source)
-        if re.match(r"[a-z][a-z0-9+.-]+://", str(source), re.IGNORECASE):
-            address = re.sub(r"//[^/]*@|(\?.*)", lambda part: "" if part[1] else "//", str(source))
-            found.append(Refused(address, "streams cannot be watched yet; save it to a file first"))
-        elif os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises on a name that is too long.)
+        if os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises on a name that is too long.)
             paths = list(_walk(path))
             wanted = [path for path in paths if path.suffix.lower() in _SUFFIXES]
             skipped += len(paths) - len(wanted)

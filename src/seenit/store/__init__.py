@@ -11,6 +11,7 @@ from seenit.store.entities import Entities
 from seenit.store.evidence import EvidenceRows
 from seenit.store.facts import Facts
 from seenit.store.graph import GraphRows
+from seenit.store.jobs import Jobs
 from seenit.store.kept import Kept
 from seenit.store.memories import Memories
 from seenit.store.retention import Retention
@@ -35,6 +36,10 @@ class Store:
         self.graph = GraphRows(self.database)
         self.retention = Retention(self.database)
         self.kept = Kept(self.database)
+        self.jobs = Jobs(self.database)
+
+    def close(self) -> None:
+        self.database.close()
 
     def writing(self) -> AbstractContextManager[None]:
         """Keep it short, and call no model inside: other writers wait."""

@@ -66,6 +66,11 @@ class Errands:
         wait(self._out, return_when=FIRST_COMPLETED)
         self.offer([])
 
+    def start_over(self) -> None:
+        """With no call under way: whatever failed may be offered again."""
+        self._waiting.clear()
+        self._offered, self._failures, self._stopped = set(), 0, None
+
     def insist(self) -> None:
         """Raise unless the model is at work, before something is erased for it to replace."""
         while not self._proven and self._out:

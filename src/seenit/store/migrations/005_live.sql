@@ -8,7 +8,8 @@ CREATE TABLE kept (
     to_hear TEXT,
     to_see TEXT,
     language TEXT,
-    places TEXT NOT NULL  -- JSON: [start, end, name] for each stretch that its sender gave a place.
+    queued_at REAL NOT NULL DEFAULT 0,
+    places TEXT
 );
 CREATE INDEX kept_to_hear ON kept (clip_id) WHERE to_hear NOT NULL;
 CREATE INDEX kept_to_see ON kept (clip_id) WHERE to_see NOT NULL;
@@ -28,7 +29,6 @@ CREATE TABLE jobs (
     options TEXT NOT NULL,
     at REAL NOT NULL,
     status TEXT NOT NULL DEFAULT 'queued' CHECK (status IN ('queued', 'running', 'done', 'failed')),
-    starts INTEGER NOT NULL DEFAULT 0,
     stage TEXT,
     progress REAL,
     reports TEXT NOT NULL DEFAULT '[]'
