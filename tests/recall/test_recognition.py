@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 
-from seenit import InputError, Memory
+from seenit import InputError, Memory, UsageError
+from seenit.media.encode import to_sound
 from seenit.recall.captions import place_in, with_names
-from tests.filming import film, photo, recording
-from tests.scripted import BEN_CLOCKS, BEN_MORNING, NARRATOR, NORA_BEES
+from tests.filming import film, photo, portrait, recording
+from tests.scripted import BEN_CLOCKS, BEN_MORNING, NARRATOR, NORA_BEES, YellowCups
 
 
 @pytest.mark.parametrize(
@@ -112,3 +114,33 @@ def test_a_thing_that_stays_was_last_seen_when_it_went(memory, tmp_path):
     answer = memory.ask("When did I last see the cup?")
     assert (answer.answer, answer.evidence[0].end) == ("Monday 2 March 2026, 09:01", pytest.approx(72, abs=3))
     assert memory.ask("When did I last see the cup?", before="2026-03-02T09:00:40").answer.endswith("09:00")
+
+
+def test_arrays_are_recognized_as_files_are_and_a_reused_buffer_is_read_anew(memory, chat, tmp_path):
+    memory.watch(chat)
+    frame = portrait("green", 0)
+    assert [person.name for person in memory.identify(image=frame)] == ["Ben Okri"]
+    assert memory.search(image=frame) == memory.search(image=photo(tmp_path / "a.jpg", "green"))
+    frame[:] = portrait("red", 0)
+    assert [person.name for person in memory.identify(image=frame)] == ["Nora"]
+    voice = to_sound(recording(tmp_path / "a.wav", BEN_MORNING).read_bytes())
+    stereo = (np.repeat(voice, 3)[:, None] * [32767, 32767]).astype(np.int16)
+    assert memory.identify(audio=stereo, rate=48_000) == memory.identify(audio=tmp_path / "a.wav") != []
+    assert memory.identify(audio=b"", rate=48_000) == memory.identify(audio=0 * voice) == []
+    with pytest.raises(UsageError, match="rate"):
+        memory.identify(audio=voice, rate=16)
+    with pytest.raises(InputError, match="a frame must be"):
+        memory.identify(image=voice)
+
+
+def test_of_a_long_buffer_the_latest_speaker_counts_and_of_a_file_all_do(memory, chat, tmp_path):
+    memory.watch(chat)
+    talk = recording(tmp_path / "a.wav", *[NORA_BEES] * 5, *[BEN_MORNING] * 3)
+    buffer = np.pad(to_sound(talk.read_bytes()), (0, 20 * 16_000))
+    assert [person.name for person in memory.identify(audio=buffer)] == ["Ben Okri"]
+    assert [person.name for person in memory.identify(audio=talk)] == ["Nora", "Ben Okri"]
+
+
+def test_an_empty_frame_is_not_searched_for_places_to_identify_someone(rooms, monkeypatch):
+    monkeypatch.setattr(YellowCups, "find", lambda *_: pytest.fail("it looked for objects"))
+    assert rooms.identify(image=portrait(None, 0)) == []

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 
+from seenit.control.asker import Asker
 from seenit.control.loop import Conclusion, Deliberation
 from seenit.control.question import Question, in_plain_order, of_someone
 from seenit.control.quotation import quote
@@ -65,11 +66,14 @@ _ASKS_WHO = re.compile(
 
 
 class BuiltinPolicy:
-    def __init__(self, model: Callable[[], LanguageModel], tools: Tools) -> None:
+    def __init__(self, model: Callable[[], LanguageModel], tools: Tools, asker: Asker | None = None) -> None:
+        self._asker = asker
         self._tools, self._roster, self._reader = tools, tools.view.roster, Reader(model, tools)
 
     def deliberate(self, question: str, *, guess: bool) -> Deliberation:
         tools, view, searcher = self._tools, self._tools.view, self._tools.searcher
+        if self._asker and (conclusion := self._asker.own_name(self._tidied(question))):
+            return conclusion
         in_view = searcher.languages(view)
         if searcher.language(view, question) != ENGLISH or (in_view and ENGLISH not in in_view):
             return (yield from self._quotation(question, guess=guess))
@@ -79,7 +83,8 @@ class BuiltinPolicy:
                 return conclusion
             if not in_view:
                 return Conclusion(None)
-            legible, asked = self._reader.model.reads(asked), of_someone(asked)
+            asked = self._asker.named_in(asked, ENGLISH) if self._asker else of_someone(asked)
+            legible = self._reader.model.reads(asked)
             if legible and (conclusion := (yield from self._read(asked))):
                 return conclusion
         if len(in_view) > 1 or not legible:
@@ -90,6 +95,8 @@ class BuiltinPolicy:
             return (yield from self._guess(asked)) if guess else Conclusion(None)
 
     def _quotation(self, question: str, *, guess: bool) -> Deliberation:
+        if self._asker:
+            question = self._asker.named_in(question, self._tools.searcher.language(self._tools.view, question))
         return quote(self._tools, question, (yield Call("search_node", question)) or [], guess=guess)
 
     def _read(self, asked: str) -> Solving:

@@ -31,7 +31,8 @@ class DialoguePolicy:
         self._model, self._tools, self._rounds = model, tools, rounds
 
     def deliberate(self, question: str, *, guess: bool) -> Deliberation:
-        messages: list[dict[str, Any]] = [{"role": "system", "content": prompt(__file__, "text", question=question)}]
+        system = prompt(__file__, "text", question=_with_ids(question))
+        messages: list[dict[str, Any]] = [{"role": "system", "content": system}]
         found: dict[int, Hit] = {}
         made: list[Call] = []
         knowledge: dict[str, list[str]] = {}
@@ -74,7 +75,7 @@ class DialoguePolicy:
         return {f"CLIP_{clip}": texts for clip, texts in lines.items()}
 
     def _line(self, hit: Hit) -> str:
-        text = _NAMELESS.sub(r"<character_\1>", inert(self._tools.view.passage(hit)))
+        text = _with_ids(inert(self._tools.view.passage(hit)))
         return text if hit.current else f"No longer true: {text}"
 
     def _by_clip(self, hits: Sequence[Hit]) -> dict[int, list[Hit]]:
@@ -97,6 +98,10 @@ class DialoguePolicy:
             if guess or odds >= LEAST_RELEVANCE or words.search(hit.text):
                 return Conclusion(answer, [hit])
         return Conclusion(answer if guess else None)
+
+
+def _with_ids(text: str) -> str:
+    return _NAMELESS.sub(r"<character_\1>", text)
 
 
 def _turn(knowledge: dict[str, list[str]], *, searched: bool, last: bool, guess: bool) -> str:

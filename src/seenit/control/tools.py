@@ -1,8 +1,9 @@
 """The memory tools that a policy may call. They do the logic of time, identity and cause, so a policy can be small."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seenit.control.passages import Passage, Script
 from seenit.errors import UsageError
@@ -13,7 +14,7 @@ from seenit.recall.chapters import summarize
 from seenit.recall.search import Searcher
 from seenit.recall.surroundings import Surroundings
 from seenit.recall.view import View
-from seenit.results import Hit
+from seenit.results import Hit, Relation
 
 NODES_A_SEARCH, CLIPS_A_SEARCH = 12, 2
 MENTIONS_A_LIST, FACTS_A_PROFILE = 50, 30
@@ -21,6 +22,7 @@ MENTIONS_A_LIST, FACTS_A_PROFILE = 50, 30
 PLANNED = 5.0
 SCENES_SOUGHT, FRAMES_LOOKED_AT = 100, 2
 EVENTS_A_STEP, CAUSES_FOLLOWED = 12, 3
+EVENTS_SOUGHT_IN_COMMON = 500
 
 _DESCRIPTIONS = {
     "search_node": "Find the events and facts that best match a query. A date in the query steers it.",
@@ -31,10 +33,15 @@ _DESCRIPTIONS = {
     "causes": "Find an event, and what caused it or came of it. The query describes the event.",
     "summary": "Find the main points of a day or period. The query is a date, such as 'Saturday' or 'March 2026'.",
     "profile": "Find the facts about a person, and their stated relations. The query is their name.",
+    "relation": "Find what two people are to each other, and what they share. The query is like 'Nora and Tom'.",
     "last_seen": "Find where and when a person or an object was last in view. The query is just its name.",
     "in_place": "Find the latest events in a place. The query names it, such as 'kitchen', or is 'here'.",
     "look": "Look again at the stored frames that best match a question, for a detail that their text leaves out.",
 }
+
+
+def descriptions(*, looking: bool) -> dict[str, str]:
+    return {name: text for name, text in _DESCRIPTIONS.items() if looking or name != "look"}
 
 
 @dataclass(frozen=True)
@@ -48,30 +55,36 @@ class Call:
 class Tools:
     def __init__(self, searcher: Searcher, view: View, viewer: Callable[[], Viewer] | None = None) -> None:
         self.searcher, self.view, self.script, self._viewer = searcher, view, Script(view), viewer
-        self.descriptions = {name: text for name, text in _DESCRIPTIONS.items() if viewer or name != "look"}
+        self.descriptions = descriptions(looking=bool(viewer))
         self._odds: dict[tuple[str, str], float] = {}
 
     def run(self, call: Call) -> list[Hit]:
-        """A call that names nobody known, or has no usable query, finds nothing."""
-        view, searcher, query = self.view, self.searcher, call.query
+        """For a policy, which must go on: a call that names nobody known, or has no usable query, finds nothing."""
         try:
-            people = view.roster.resolve(call.person) if call.person else None
-            tools: dict[str, Callable[[], list[Hit]]] = {
-                "search_node": lambda: searcher.search_node(view, query, NODES_A_SEARCH, deep=True, people=people),
-                "search_clip": lambda: searcher.search_clip(view, query, CLIPS_A_SEARCH, deep=True, people=people),
-                "list_all": lambda: searcher.every_mention(view, query, MENTIONS_A_LIST, people=people),
-                "before": lambda: self._step(query, people, forward=False),
-                "after": lambda: self._step(query, people, forward=True),
-                "causes": lambda: self._causes(query),
-                "summary": lambda: self._summary(query),
-                "profile": lambda: self._profile(query),
-                "last_seen": lambda: Surroundings(searcher, view).last_seen(query),
-                "in_place": lambda: Surroundings(searcher, view).in_place(query),
-                "look": lambda: self._look(query, people),
-            }
-            return tools[call.tool]()
+            return self.use(call)
         except UsageError:
             return []
+
+    def use(self, call: Call) -> list[Hit]:
+        view, searcher, query = self.view, self.searcher, call.query
+        if call.tool not in self.descriptions:
+            raise UsageError(f"there is no tool {call.tool!r}; the tools are {', '.join(self.descriptions)}")
+        people = view.roster.resolve(call.person) if call.person else None
+        tools: dict[str, Callable[[], list[Hit]]] = {
+            "search_node": lambda: searcher.search_node(view, query, NODES_A_SEARCH, deep=True, people=people),
+            "search_clip": lambda: searcher.search_clip(view, query, CLIPS_A_SEARCH, deep=True, people=people),
+            "list_all": lambda: searcher.every_mention(view, query, MENTIONS_A_LIST, people=people),
+            "before": lambda: self._step(query, people, forward=False),
+            "after": lambda: self._step(query, people, forward=True),
+            "causes": lambda: self._causes(query),
+            "summary": lambda: self._summary(query),
+            "profile": lambda: self._profile(query),
+            "relation": lambda: self._relation(query),
+            "last_seen": lambda: Surroundings(searcher, view).last_seen(query),
+            "in_place": lambda: Surroundings(searcher, view).in_place(query),
+            "look": lambda: self._look(query, people),
+        }
+        return tools[call.tool]()
 
     def relevance(self, query: str, passages: Sequence[Passage | str]) -> list[float]:
         """The reranker's log-odds. No pair is scored twice."""
@@ -106,7 +119,7 @@ class Tools:
         return [event, *self.view.hits(near)]
 
     def _causes(self, query: str) -> list[Hit]:
-        found = self.script.passages(self.run(Call("search_node", query)))
+        found = self.script.passages(self.use(Call("search_node", query)))
         linked = [
             other
             for each in found[:CAUSES_FOLLOWED]
@@ -135,4 +148,29 @@ class Tools:
 
     def _profile(self, name: str) -> list[Hit]:
         profile = profiles.profile(self.view, self.view.roster.resolve_one(name))
-        return [*profile.facts[:FACTS_A_PROFILE], *(hit for relation in profile.relations for hit in relation.evidence)]
+        return [*profile.facts[:FACTS_A_PROFILE], *self._stated(profile.relations)]
+
+    def _relation(self, names: str) -> list[Hit]:
+        """What either has stated, the facts about both, and the latest events with both."""
+        view, roster = self.view, self.view.roster
+        pair = roster.named_in(names, unmet=True)
+        if len(pair) != 2:  # Ids, or a name that is unknown or shared, of which the roster then tells.
+            pair = {roster.resolve_one(name) for name in re.split(r",| and |&|和", names, maxsplit=1)}
+        if len(pair) != 2:
+            raise UsageError("name two people, as in 'Nora and Tom'")
+        one, other = sorted(pair)
+        profile = profiles.profile(view, one)
+        stated = self._stated([relation for relation in profile.relations if relation.person.id == other])
+        scope = replace(view.scope, entities=roster.entities_of([other]))
+        events = view.hits(view.store.memories.events(scope, latest=EVENTS_SOUGHT_IN_COMMON))
+        facts = [fact for fact in profile.facts if other in fact.people][:FACTS_A_PROFILE]
+        shared = [event for event in events if one in event.people][-EVENTS_A_STEP:]
+        return list({hit.id: hit for hit in [*stated, *facts, *shared]}.values())
+
+    def _stated(self, relations: Sequence[Relation]) -> list[Hit]:
+        """Their evidence, as far as it is in view."""
+        evidence = [hit for relation in relations for hit in relation.evidence]
+        in_view = {
+            memory.id for memory in self.view.store.memories.get((hit.id for hit in evidence), self.script.scope)
+        }
+        return [hit for hit in evidence if hit.id in in_view]

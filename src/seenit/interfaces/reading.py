@@ -26,6 +26,7 @@ from seenit.languages import ENGLISH, detect, parse_language
 def ask(
     question: Annotated[str, typer.Argument(metavar="QUESTION")],
     guess: Annotated[bool, typer.Option("--guess", help="Answer even when the evidence is thin.")] = False,
+    asker: Annotated[str | None, typer.Option("--asker", metavar="P", help='Who "I" is, by name or id.')] = None,
     language: Language = None,
     preset: Preset = None,
     person: Who = None,
@@ -40,7 +41,14 @@ def ask(
     with open_memory(memory, config, preset) as opened:
         with progress.waiting("Thinking"):
             answer = opened.ask(
-                question, guess=guess, language=language, person=person, source=source, after=after, before=before
+                question,
+                guess=guess,
+                asker=asker,
+                language=language,
+                person=person,
+                source=source,
+                after=after,
+                before=before,
             )
         if as_json:
             show.as_json(answer)

@@ -40,7 +40,14 @@ class _Stretch:
 
 
 def turns(
-    segmenter: Segmenter, model: VoiceEmbedder, scale: Scale, sound: Sound, speaking: Sequence[Span], offset: float
+    segmenter: Segmenter,
+    model: VoiceEmbedder,
+    scale: Scale,
+    sound: Sound,
+    speaking: Sequence[Span],
+    offset: float,
+    *,
+    with_samples: bool = True,
 ) -> list[Sighting]:
     threads = follow(segmenter, sound)
     steps = sound[: len(threads) * SAMPLE_RATE // STEPS_PER_SECOND].reshape(len(threads), -1)
@@ -55,7 +62,7 @@ def turns(
     heard = np.zeros(len(steps), bool)
     for start, end in speaking:
         heard[round(start * STEPS_PER_SECOND) : round(end * STEPS_PER_SECOND)] = True
-    return [_sighting(turn, model, steps, heard, offset, unit_seconds) for turn in _joined(pieces)]
+    return [_sighting(turn, model, steps, heard, offset, unit_seconds, with_samples) for turn in _joined(pieces)]
 
 
 def embed(model: VoiceEmbedder, sound: Sound) -> Floats:
@@ -150,7 +157,13 @@ def _joined(pieces: list[_Stretch]) -> list[_Stretch]:
 
 
 def _sighting(
-    turn: _Stretch, model: VoiceEmbedder, steps: Sound, heard: np.ndarray, offset: float, unit_seconds: float
+    turn: _Stretch,
+    model: VoiceEmbedder,
+    steps: Sound,
+    heard: np.ndarray,
+    offset: float,
+    unit_seconds: float,
+    with_sample: bool,
 ) -> Sighting:
     speech = (steps[turn.alone] if _is_audible(turn) else steps[turn.first : turn.last]).ravel()
     sample = speech[: SAMPLE_SECONDS * SAMPLE_RATE]
@@ -161,7 +174,7 @@ def _sighting(
         embed(model, sample),
         # What the activity detector does not also take for speech is faint, or laughter, or song.
         clear=bool(heard[turn.alone].sum() >= CLEAR_TURN_SECONDS * STEPS_PER_SECOND),
-        sample=to_opus(sample),
+        sample=to_opus(sample) if with_sample else b"",
         extra={"speaker": turn.owner},
         certainty=len(turn.alone) / (len(turn.alone) + unit_seconds * STEPS_PER_SECOND),
     )
