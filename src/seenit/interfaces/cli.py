@@ -10,6 +10,7 @@ import typer
 
 from seenit.errors import SeenitError, UsageError
 from seenit.interfaces import graph, people, reading, serve, show, show_people
+from seenit.interfaces.mcp import mcp
 from seenit.interfaces.options import (
     ConfigFile,
     Json,
@@ -118,6 +119,9 @@ def sources(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json 
     with open_memory(memory, config) as opened:
         if for_reading(known := opened.sources(), as_json, "Nothing has been watched."):
             show.sources(known)
+
+
+app.command()(mcp)
 
 
 @app.command()

@@ -1,0 +1,85 @@
+"""A result for a program, with the keys of `--json`, and in few words for a model."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from seenit.interfaces.terminal import harmless
+from seenit.results import Answer, Erasure, Hit, Person, Report
+from seenit.wording import counted, listing, offset, source_name
+
+MOST_CHARACTERS = 2000
+_TOLD_AS = {"scene": "seen", "screen": "on screen", "note": "note", None: "fact"}
+
+Names = Mapping[int, str | None]
+
+
+def structured(result: Any) -> dict[str, Any]:
+    """The protocol wants an object, so a list is under "result"."""
+    plain = {"result": list(map(asdict, result))} if isinstance(result, list) else asdict(result)
+    return json.loads(json.dumps(plain, default=datetime.isoformat))
+
+
+def lines(result: Any, names: Names, limit: int | None = None) -> Iterator[str]:
+    match result:
+        case []:
+            yield "Nothing found."
+        case [Hit(), *_]:
+            yield f"{counted(len(result), 'memory', 'memories')}:"
+            yield from (_hit(hit, names) for hit in result)
+            if len(result) == limit:
+                yield f"For the next page, call again with past={result[-1].id}."
+        case [Person(), *_]:
+            yield from map(_person, result)
+        case [Report() as report]:
+            yield f"Stored {counted(report.memories, 'memory', 'memories')} in {_quoted(report.source)}."
+            yield from filter(None, [*report.notes, report.error])
+        case Answer(answer=None):
+            yield "The memory does not hold the answer."
+        case Answer(answer=str(answer)):
+            yield f"Answer: {_quoted(answer)}"
+            yield from (_hit(hit, names) for hit in result.evidence)
+        case Erasure():
+            yield from _erasure(result, names)
+
+
+def _hit(hit: Hit, names: Names) -> str:
+    told_as = (
+        f"{_called(hit.speaker, names.get(hit.speaker or 0))} said" if hit.sense == "speech" else _TOLD_AS[hit.sense]
+    )
+    if hit.sense == "scene" and hit.people:
+        told_as += f", with {listing([_called(person, names.get(person)) for person in hit.people])}"
+    where = harmless(f"{source_name(hit)} {offset(hit)}".strip())
+    outdated = "" if hit.current else ", no longer true"
+    return f"#{hit.id} {hit.at:%a %Y-%m-%d %H:%M} [{where}] {told_as}{outdated}: {_quoted(hit.text)}"
+
+
+def _person(person: Person) -> str:
+    met = {"seen": person.seen_in, "heard": person.heard_in, "mentioned": person.mentioned_in}
+    counts = [f"{how} in {counted(len(sources), 'source', 'sources')}" for how, sources in met.items() if sources]
+    return f"{_called(person.id, person.name)}: {', '.join(counts)}"
+
+
+def _erasure(erasure: Erasure, names: Names) -> Iterator[str]:
+    counts = {kind: getattr(erasure, kind) for kind in ("events", "facts", "faces", "voices", "clips", "uploads")}
+    what = ", ".join(f"{kind}: {count:,}" for kind, count in counts.items() if count) or "nothing"
+    yield (
+        f"Erased for good: {what}." if erasure.erased else f"Nothing was erased. With preview=false, this goes: {what}."
+    )
+    if erasure.people:
+        yield f"Nothing remains of {listing([_called(person.id, person.name) for person in erasure.people])}."
+    if not erasure.erased:  # Erased words should not live on in the agent's transcript.
+        yield from (_hit(hit, names) for hit in erasure.examples)
+    yield from erasure.notes
+
+
+def _called(person: int | None, name: str | None) -> str:
+    return "Someone" if person is None else f"{harmless(name)} (person {person})" if name else f"Person {person}"
+
+
+def _quoted(text: str) -> str:
+    """On one line and in quotation marks that it cannot close, so that it cannot pass for another line."""
+    cut = text if len(text) <= MOST_CHARACTERS else f"{text[:MOST_CHARACTERS]}…"
+    return harmless(json.dumps(cut, ensure_ascii=False))
