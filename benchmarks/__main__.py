@@ -11,6 +11,7 @@ from benchmarks import (
     languages,
     large,
     links,
+    live,
     reasoning,
     recall,
     speech,
@@ -33,6 +34,7 @@ PARTS = {
     "facts": facts.run,
     "languages": languages.run,
     "large": large.run,
+    "live": live.run,
 }
 
 shared, *chosen = sys.argv[1:]
