@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from seenit.errors import SeenitError, UsageError
-from seenit.interfaces import graph, people, reading, serve, show, show_people
+from seenit.interfaces import forget, graph, people, reading, serve, show, show_people
 from seenit.interfaces.mcp import mcp
 from seenit.interfaces.options import (
     ConfigFile,
@@ -109,7 +109,15 @@ def _tell(report: Report, as_json: bool) -> None:
         progress.note(f"{'✗' if text is report.error else ' '} {show.short(report.source)}: {text}")
 
 
-for command in (reading.ask, reading.search, reading.timeline, reading.summary, graph.graph, serve.serve):
+for command in (
+    reading.ask,
+    reading.search,
+    reading.timeline,
+    reading.summary,
+    graph.graph,
+    forget.forget,
+    serve.serve,
+):
     app.command()(command)
 
 

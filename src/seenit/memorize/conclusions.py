@@ -58,8 +58,9 @@ class Conclusions:
             for clip_id in ours:
                 store.memories.remove(clip_id, None)
                 for fact, vector in zip(drawn, vectors, strict=True):
-                    if events.keys() >= set(fact.cites) and events[fact.cites[-1]].clip_id == clip_id:
-                        added.append(store.memories.add_fact(fact, events[fact.cites[-1]]))
+                    stated_in = events[fact.cites[-1]] if events.keys() >= set(fact.cites) else None
+                    if stated_in and stated_in.clip_id == clip_id and not store.markers.bars_facts(stated_in):
+                        added.append(store.memories.add_fact(fact, stated_in))
                         store.embeddings.put(added[-1], vector)
                 tie_clip(store, clip_id)
         shared = [space for space in vectors[0] if all(space in each for each in vectors)] if added else []

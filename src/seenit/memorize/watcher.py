@@ -11,8 +11,8 @@ from seenit.media.photo import open_photo
 from seenit.media.recording import Recording
 from seenit.memorize.job import Job, Run, remove_clips
 from seenit.memorize.large.footage import Cutter
-from seenit.memorize.registry import Content, Registry
-from seenit.memorize.writer import SIGHTING_KINDS
+from seenit.memorize.registry import Content, ForgottenError, Registry
+from seenit.memorize.writer import SIGHTING_KINDS, is_outside
 from seenit.observations import Event
 from seenit.paths import StrPath
 from seenit.perceive.perceiver import ROLES, Perceiver
@@ -56,6 +56,8 @@ class Watcher:
         job = Job(self._run, files.printable(file.path))
         try:
             self._add_missing(job, file)
+        except ForgottenError:
+            return _forgotten(job)
         except OSError as failure:
             job.error = (
                 "no such file or folder" if isinstance(failure, FileNotFoundError) else str(failure.strerror or failure)
@@ -69,11 +71,18 @@ class Watcher:
     def _finish(self, job: Job) -> Report:
         if job.source_id is None:
             return job.report()
+        with self._store.reading():
+            if self._store.markers.is_gone(job.source_id):
+                return _forgotten(job).report()
+            finished = self._store.sources.get(job.source_id).finished
+            if self._store.markers.count(job.source_id):
+                job.notes.append("part of it was forgotten, and stays so")
         # New speech replaces the facts drawn from the old, so those are drawn again even if they were not asked for.
-        return job.finish(facts="facts" in self._senses | self._store.sources.get(job.source_id).finished)
+        return job.finish(facts="facts" in self._senses | finished)
 
     def _add_missing(self, job: Job, file: File) -> None:
         content = Content.of(file.path)
+        self._registry.refuse_forgotten(None, content)
         known = self._store.sources.with_fingerprint(content.fingerprint)
         outgrown = known is not None and known.fingerprint != content.fingerprint
         redo = self._redo and not (known and known.id in self._registry.met)
@@ -105,14 +114,23 @@ class Watcher:
         if "speech" not in senses and job.source_id is None:
             job.notes.append("a transcript is speech, and that sense is off")
         source_id = self._registry.enter(job, content, "transcript", redo=redo)
-        earlier = store.sources.clip_ids(source_id)
+        with store.reading():
+            earlier, marked = store.sources.clip_ids(source_id), store.markers.count(source_id)
+            replacing = redo and not marked and "speech" in senses
+            kept = [] if replacing else [memory for clip_id in earlier for memory in store.memories.in_clip(clip_id)]
+            fresh = _not_among(events, kept)
+            fresh = self._unforgotten(source_id, events, fresh) if marked else fresh
         if redo and earlier and self._run.errands:
             self._run.errands.insist()
         if "speech" in senses:
-            kept = [] if redo else [memory for clip_id in earlier for memory in store.memories.in_clip(clip_id)]
-            job.write_text(source_id, _not_among(events, kept), senses & {"speech", "facts"})
+            job.write_text(source_id, fresh, senses & {"speech", "facts"})
         with store.writing():
-            if redo and "speech" in senses:
+            self._registry.refuse_forgotten(source_id)
+            if "speech" in senses:
+                store.markers.set_lines(source_id, len(events))
+            if replacing and earlier and store.markers.count(source_id):  # Forgotten meanwhile, so the old lines stay.
+                remove_clips(store, set(store.sources.clip_ids(source_id)).difference(earlier))
+            elif replacing:
                 remove_clips(store, earlier)
             elif "facts" in senses:
                 for clip_id in earlier:
@@ -120,6 +138,12 @@ class Watcher:
                         store.sources.mark(clip_id, "facts", done=False)
                         store.backlog.propose(clip_id, None)
                         job.clips += 1
+
+    def _unforgotten(self, source_id: int, events: list[Event], fresh: list[Event]) -> list[Event]:
+        """Lines added at the end, and any others whose offsets show that they are not the forgotten ones."""
+        read, forgotten = self._store.markers.lines(source_id), self._store.markers.within(source_id)
+        added = set() if read is None else set(map(id, events[read:]))
+        return [line for line in fresh if id(line) in added or (line.end and is_outside(line, forgotten))]
 
     def _perceive(self, job: Job, file: File, content: Content, senses: frozenset[str], redo: bool) -> frozenset[str]:
         """Returns the senses that are now finished."""
@@ -158,6 +182,7 @@ class Watcher:
                     first_timestamp=media.first_timestamp,
                     recorded_at=media.recorded_at,
                 )
+                self._registry.refuse_forgotten(source_id)
                 clip_id = self._store.sources.clip_id(source_id, clip.number)
                 missing = active if redo else active - self._store.sources.senses_run(clip_id)
                 if missing or clip_id is None:
@@ -189,6 +214,10 @@ class Watcher:
         if cues := transcripts.read_embedded(file.path):
             job.notes.append("used the subtitles inside it")
         return cues
+
+
+def _forgotten(job: Job) -> Job:
+    return Job(job.run, job.name, notes=["it was forgotten, and stays so"])
 
 
 def _not_among(events: list[Event], stored: list[StoredMemory]) -> list[Event]:

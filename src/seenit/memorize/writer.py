@@ -4,13 +4,14 @@ from seenit.config import Role
 from seenit.media.clips import Clip
 from seenit.memorize.embedding import vectors_of
 from seenit.models.roles import Models
-from seenit.observations import Event
+from seenit.observations import Event, Sighting
 from seenit.people.anchors import moor
 from seenit.people.matching import Matcher, reconsider
 from seenit.people.name_votes import is_placeholder
 from seenit.people.ties import tie_clip
 from seenit.perceive.perceiver import Perceived
 from seenit.store import Store
+from seenit.store.markers import TEXT_KINDS, Stretch
 from seenit.words import folded
 
 EVENT_SENSES = {"speech": ("speech", "note"), "scenes": ("scene",), "screen": ("screen",)}
@@ -34,27 +35,37 @@ class Writer:
     def write_clip(
         self, source_id: int, clip: Clip, senses: frozenset[str], found: Perceived, *, redo: bool
     ) -> tuple[int, int]:
-        """Store what these senses found, in place of their earlier finds if `redo`. Returns the clip and its gain."""
+        """Store what these senses found, in place of their earlier finds if `redo`. Returns the clip and its gain.
+
+        Both are 0 if the source has been forgotten meanwhile.
+        """
         store, models = self._store, self._models
         vectors = vectors_of(store, models, [(event.text, event.language) for event in found.events])
         matchers = {kind: self.matcher(kind) for kind in SIGHTING_KINDS if any(s.kind == kind for s in found.sightings)}
         with models.running("store"), store.writing():
+            if store.markers.is_gone(source_id):
+                return 0, 0
+            source = store.sources.get(source_id)
+            forgotten = [] if source.kind in TEXT_KINDS else store.markers.within(source_id, clip.start, clip.end)
             number = store.sources.next_clip_number(source_id) if clip.number is None else clip.number
             clip_id = store.sources.put_clip(source_id, number, clip.start, clip.end)
             already = store.sources.senses_run(clip_id)
-            orphaned = redo and self._erase(clip_id, senses)
             if not redo:
                 senses -= already  # Another process may have got here first.
-            began_at = store.sources.get(source_id).began_at
+            elif forgotten:  # A second look might find what was forgotten at other times than the first did.
+                senses, redo = senses - (already - {"facts"}), False
+            orphaned = redo and self._erase(clip_id, senses)
+            began_at = source.began_at
             kept = {name for sense in senses for name in EVENT_SENSES.get(sense, ())}
             events = [pair for pair in zip(found.events, vectors, strict=True) if pair[0].sense in kept]
+            events = [pair for pair in events if is_outside(pair[0], forgotten)]
             for event, vector in events:
                 store.embeddings.put(self._add_event(source_id, clip_id, event, began_at), vector)
-            if found.footage is not None and (senses or redo):
+            if found.footage is not None and (senses or redo) and not forgotten:
                 store.backlog.set_footage(clip_id, found.footage)
             matchers = {kind: matcher for kind, matcher in matchers.items() if SIGHTING_KINDS[kind][0] in senses}
             for sighting in found.sightings:
-                if sighting.kind in matchers:
+                if sighting.kind in matchers and is_outside(sighting, forgotten):
                     store.sightings.add(clip_id, sighting, began_at + sighting.start, matchers[sighting.kind].model)
             store.memories.chain(clip_id)
             tie_clip(store, clip_id)
@@ -108,3 +119,7 @@ class Writer:
                 store.sightings.remove(clip_id, kind)
         store.entities.recount(touched)
         return orphaned
+
+
+def is_outside(found: Event | Sighting, forgotten: list[Stretch]) -> bool:
+    return not any(stretch.meets(found.start, found.end) for stretch in forgotten)

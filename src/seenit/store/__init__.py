@@ -10,9 +10,11 @@ from seenit.store.embeddings import Embeddings
 from seenit.store.entities import Entities
 from seenit.store.evidence import EvidenceRows
 from seenit.store.facts import Facts
+from seenit.store.forgetting import Forgetting
 from seenit.store.graph import GraphRows
 from seenit.store.jobs import Jobs
 from seenit.store.kept import Kept
+from seenit.store.markers import Markers
 from seenit.store.memories import Memories
 from seenit.store.retention import Retention
 from seenit.store.sightings import Sightings
@@ -35,6 +37,8 @@ class Store:
         self.backlog = Backlog(self.database)
         self.graph = GraphRows(self.database)
         self.retention = Retention(self.database)
+        self.forgetting = Forgetting(self.database)
+        self.markers = Markers(self.database)
         self.kept = Kept(self.database)
         self.jobs = Jobs(self.database)
 

@@ -3,7 +3,7 @@
 import json
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -124,6 +124,27 @@ class Corrections:
 
     def moor(self, anchor_id: int, sighting_id: int) -> None:
         self._db.run("UPDATE anchors SET sighting_id = ? WHERE id = ?", sighting_id, anchor_id)
+
+    def release(self, sighting_ids: Iterable[int], heirs: Mapping[int, int | None]) -> None:
+        """Let go of sightings that are to be erased. A part that would lose all moves to its entity's heir."""
+        doomed = listed(sighting_ids)
+        lost = self._db.run(
+            f"""SELECT min(id), entity_id FROM anchors JOIN assignments USING (sighting_id)
+                GROUP BY correction_id, party, part HAVING sum(sighting_id NOT IN {LIST}) = 0""",
+            doomed,
+        )
+        for anchor_id, entity in lost:
+            self._db.run(
+                f"""UPDATE anchors SET (sighting_id, source_id, start, end, spot) = (
+                        SELECT sightings.id, source_id, sightings.start, sightings.end, {_SPOT}
+                        FROM sightings JOIN clips ON clips.id = clip_id WHERE sightings.id = ?1
+                    ) WHERE id = ?2 AND ?1 NOT NULL""",
+                *(heirs[entity], anchor_id),
+            )
+        self._db.run(f"DELETE FROM anchors WHERE sighting_id IN {LIST}", doomed)
+
+    def reword(self, correction_id: int, summary: str, name: str | None) -> None:
+        self._db.run("UPDATE corrections SET summary = ?, name = ? WHERE id = ?", summary, name, correction_id)
 
     def _moments(self, sql: str, *values: Any) -> list[Moment]:
         return [Moment(*row[:-1], json.loads(row[-1])) for row in self._db.run(sql, *values)]  # type: ignore[call-arg]

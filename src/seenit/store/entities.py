@@ -145,6 +145,12 @@ class Entities:
         self._db.run("INSERT OR IGNORE INTO entities (id, kind, model) VALUES (?, ?, ?)", entity_id, kind, model)
         return True
 
+    def renumber(self, entity_id: int, free_id: int) -> None:
+        """Its former id will lead to it."""
+        self._db.run("PRAGMA defer_foreign_keys = ON")
+        self._db.run("UPDATE entities SET id = ? WHERE id = ?", free_id, entity_id)
+        self.fold(entity_id, free_id)
+
     def redirect(self, old_id: int) -> int | None:
         sql = "SELECT entity_id FROM redirects JOIN assignments USING (sighting_id) WHERE old_id = ?"
         return self._db.value(sql, old_id)

@@ -1,11 +1,13 @@
 """Removing old events, and finding those that something else rests on."""
 
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from seenit.store.database import LIST, Database, listed
 
+CHECKPOINT_TRIES, CHECKPOINT_PAUSE_SECONDS = 100, 0.05
 # A speaker tag and a mention are words of their event, and go with it.
 _EVENT = "json_extract(sightings.extra, '$.event')"
 _NAMES_IN = f"kind IN ('tag', 'mention') AND {_EVENT} IN {LIST}"
@@ -77,9 +79,12 @@ class Retention:
         touched = self._db.column(sql, events)
         self._db.run(f"DELETE FROM sightings WHERE {_NAMES_IN}", events)
         self._db.run(f"DELETE FROM memories WHERE id IN {LIST}", events)
-        # Until it is written anew, the keyword index holds a removed word beside a mark that it is gone.
-        self._db.run("INSERT INTO memory_terms (memory_terms) VALUES ('optimize')")
+        self.rewrite_keywords()
         return touched
+
+    def rewrite_keywords(self) -> None:
+        """Until it is written anew, the keyword index holds a removed word beside a mark that it is gone."""
+        self._db.run("INSERT INTO memory_terms (memory_terms) VALUES ('optimize')")
 
     def remove_frames(self, before: float) -> int:
         self._db.run("DELETE FROM frames WHERE (SELECT at FROM memories WHERE id = memory_id) < ?", before)
@@ -96,4 +101,13 @@ class Retention:
 
     def empty_log(self) -> bool:
         """Outside a transaction, overwrite the old pages and drop their copies. False if a reader is in the way."""
-        return not self._db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        patience = self._db.value("PRAGMA busy_timeout")
+        self._db.run("PRAGMA busy_timeout = 0")  # Every writer would wait for as long as the checkpoint did.
+        try:
+            for _ in range(CHECKPOINT_TRIES):
+                if not self._db.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+                    return True
+                time.sleep(CHECKPOINT_PAUSE_SECONDS)
+            return False
+        finally:
+            self._db.run(f"PRAGMA busy_timeout = {patience}")

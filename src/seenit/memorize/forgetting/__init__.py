@@ -1,0 +1,1 @@
+"""`forget`: working out what is to go, and erasing it."""
