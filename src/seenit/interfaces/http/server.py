@@ -7,6 +7,7 @@ import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Self
@@ -25,6 +26,8 @@ from seenit.paths import uploads_folder
 
 # For responses that are on their way when the server is told to stop.
 _GRACE_SECONDS = 0.5
+# A search gives up the interpreter for every query and tensor, and each time waits this long behind a busy lane.
+_TURN_SECONDS = 0.0002
 
 
 class Address:
@@ -82,6 +85,7 @@ def run(
                 connection.transport.abort()
 
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
+    sys.setswitchinterval(_TURN_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):
