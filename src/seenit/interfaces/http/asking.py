@@ -17,10 +17,22 @@ from seenit.results import Answer, Step
 router = APIRouter(route_class=LimitedRoute, tags=["Asking"])
 # Proxies close a connection that says nothing for long.
 _KEEP_ALIVE_SECONDS = 15
-
-
-class Events(StreamingResponse):
-    media_type = "text/event-stream"
+_EVENT = {
+    "oneOf": [
+        {
+            "type": "object",
+            "required": ["event", "data"],
+            "properties": {
+                "event": {"const": name},
+                "data": {
+                    "contentMediaType": "application/json",
+                    "contentSchema": {"$ref": f"#/components/schemas/{of}"},
+                },
+            },
+        }
+        for name, of in {"step": "Step", "answer": "Answer", "error": "Problem"}.items()
+    ]
+}
 
 
 @router.post("/ask", response_model=Answer, summary="Answer a question, with the moments that prove it")
@@ -28,7 +40,12 @@ async def ask(call: Call, asked: Question) -> Response:
     return as_json(await _answer(call, asked, lambda step: None))
 
 
-@router.post("/ask/stream", response_class=Events, status_code=200, summary="Answer a question, showing each search")
+@router.post(
+    "/ask/stream",
+    response_class=Response,
+    responses={200: {"content": {"text/event-stream": {"schema": _EVENT}}}},
+    summary="Answer a question, showing each search",
+)
 async def ask_in_steps(call: Call, asked: Question) -> Response:
     """Server-sent events: a `step` (Step) as each happens, then an `answer` (Answer) or an `error` (Problem)."""
     loop, events = asyncio.get_running_loop(), asyncio.Queue[str | None]()
@@ -52,7 +69,7 @@ async def ask_in_steps(call: Call, asked: Question) -> Response:
             if not answering.cancel():
                 answering.exception()
 
-    return Events(sent(), headers={"X-Accel-Buffering": "no"})
+    return StreamingResponse(sent(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
 async def _answer(call: Caller, asked: Question, on_step: Callable[[Step], object]) -> Answer:

@@ -105,7 +105,7 @@ class Received:
         options = parse_options_header(disposition and bytes(disposition[1]))[1]
         self._headers = bytearray()
         self._name, file = (options.get(key, b"").decode(errors="replace") for key in (b"name", b"filename"))
-        if self._name in self.parts or self._name not in (names := self._form.files + self._form.texts):
+        if self._name not in (names := self._form.files + self._form.texts) or self._name in self.parts:
             raise InputError(f"the form takes only {' and '.join(names)}, once")
         if self._name in self._form.texts:
             self._part = BytesIO()

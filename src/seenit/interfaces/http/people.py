@@ -14,7 +14,7 @@ from seenit.results import Correction, LikelyMerge, Person, Profile, Sample
 
 router = APIRouter(route_class=LimitedRoute, tags=["People"])
 ENROLMENT = Form(("file",), ("name",))
-Someone = Annotated[Text, Path(description="A name or an id.")]
+Someone = Annotated[Text, Path(description="A name or an id.", examples=["Nora"])]
 
 
 @router.get("/people", response_model=list[Person], responses=paged(), summary="List everyone, the most present first")

@@ -12,7 +12,7 @@ from seenit.errors import InputError, ModelError, SeenitError, UsageError
 from seenit.interfaces.http.calls import as_json
 
 _STATUSES = {UsageError: 400, InputError: 422, ModelError: 502, SeenitError: 500}
-_FAULTS_SHOWN = 3
+_FAULTS_SHOWN, _FRAMES_LOGGED = 3, 12
 
 
 def explained(error: BaseException) -> HTTPException:
@@ -27,7 +27,7 @@ def explained(error: BaseException) -> HTTPException:
         if isinstance(error, kind):
             return HTTPException(status, str(error))
     # Its message is left out of the log, since it may quote what was asked.
-    where = "".join(traceback.format_tb(error.__traceback__))
+    where = "".join(traceback.format_tb(error.__traceback__, -_FRAMES_LOGGED))
     logging.getLogger("seenit").error("A request failed with %s:\n%s", type(error).__name__, where)
     return HTTPException(500, f"seenit has a fault ({type(error).__name__}); the server's log says where")
 

@@ -15,9 +15,11 @@ Id = Annotated[int, Field(ge=0, le=MAX_ID)]
 ExactId = Annotated[Id, Field(strict=True)]
 Count = Annotated[int, Field(ge=1, le=MAX_ID)]
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT, pattern=r"^[^\x00]*$")]
-Who = Annotated[Text | ExactId, Field(description="A name or an id.")]
-Time = Annotated[Text, Field(description="ISO 8601, or words such as `yesterday 9am`.")]
-Language = Annotated[Text, Field(description="A code such as `zh`. By default it is detected.")]
+Who = Annotated[Text | ExactId, Field(description="A name or an id.", examples=["Nora"])]
+# With "~user", a client could learn who has an account on the server.
+SourceName = Annotated[Text, Field(pattern=r"^[^~\x00][^\x00]*$", description="As it is listed, or a file's name.")]
+Time = Annotated[Text, Field(description="ISO 8601, or words such as `yesterday 9am`.", examples=["2026-03-02"])]
+Language = Annotated[Text, Field(description="A code such as `zh`. By default it is detected.", examples=["en"])]
 Senses = Annotated[Text, Field(description="Some of `faces,voices,speech,scenes,screen,facts`. By default all.")]
 
 
@@ -30,8 +32,7 @@ class Shape(BaseModel):
 
 
 class Period(Shape):
-    source: Text | None = None
-    """Only this source, by its name."""
+    source: SourceName | None = None
     after: Time | None = None
     before: Time | None = None
 
@@ -61,7 +62,7 @@ class Search(NodeSearch):
 
 
 class Question(Filters):
-    question: Text
+    question: Text = Field(examples=["Where is the key?"])
     guess: bool = False
     """Answer even when the evidence is thin."""
     asker: Who | None = None
@@ -104,7 +105,7 @@ class Merging(Shape):
 
 
 class Splitting(Shape):
-    source: Text | None = None
+    source: SourceName | None = None
     """Set apart whoever is in this source."""
     voice: bool = False
     """Set apart the voice."""

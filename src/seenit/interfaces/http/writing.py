@@ -74,7 +74,7 @@ async def follow(call: Call, asked: shapes.Following) -> Response:
 
 
 @router.delete("/live", response_model=list[LiveSource], summary="Stop following a source")
-async def unfollow(call: Call, source: Annotated[Text, Query(description="As it is listed.")]) -> Response:
+async def unfollow(call: Call, source: Annotated[shapes.SourceName, Query()]) -> Response:
     await call.result("live", lambda memory: memory.unfollow(source))
     return await live(call)
 
