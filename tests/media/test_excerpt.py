@@ -40,7 +40,7 @@ FILES = {
 def whole(path):
     recording = Recording(path)
     *_, last = recording.clips(with_frames=False)
-    return [Segment(path, 0, last.end, -recording.first_timestamp)]
+    return [Segment(path, 0, last.end, -recording.first_timestamp, last.end)]
 
 
 def read_through(path):
@@ -154,7 +154,7 @@ def test_every_public_recording_plays(data):
 def test_segments_of_any_shape_join_and_a_gap_stays_a_gap(tmp_path):
     shapes = {10: {"video": None}, 12: {}, 14: {"size": (384, 32)}, 18: {"audio": None}}
     segments = [
-        Segment(stopwatch(tmp_path / f"{since}.mp4", 2, since=since, **shape), since, since + 2, since)
+        Segment(stopwatch(tmp_path / f"{since}.mp4", 2, since=since, **shape), since, since + 2, since, 2)
         for since, shape in shapes.items()
     ]
     media = excerpt(segments, 8, 25)
@@ -168,6 +168,6 @@ def test_segments_of_any_shape_join_and_a_gap_stays_a_gap(tmp_path):
 
 def test_lead_in_frames_stay_hidden(tmp_path):
     path = stopwatch(tmp_path / "a.mp4", 3, since=9, first_timestamp=-1)
-    frames, heard = played(excerpt([Segment(path, 10, 12, 10)], 9, 13))
+    frames, heard = played(excerpt([Segment(path, 10, 12, 10, 2)], 9, 13))
     assert np.array(frames) == pytest.approx(np.repeat(10 + np.arange(50)[:, None] / 25, 2, 1))
     assert heard[11] == pytest.approx(11, abs=0.003)

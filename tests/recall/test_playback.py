@@ -7,10 +7,11 @@ from PIL import Image
 
 from seenit import InputError, UsageError
 from seenit.media.encode import to_picture, to_sound
+from seenit.models.protocols import FACE_CROP
 from seenit.observations import Event
 from seenit.recall.playback import LONGEST_SECONDS, SECONDS_AFTER, SECONDS_BEFORE, THUMBNAIL_SIDE
 from tests import scripted
-from tests.filming import film, portrait, recording
+from tests.filming import film, photo, portrait, recording
 from tests.stopwatch import played, stopwatch, time_shown
 
 
@@ -119,6 +120,26 @@ def test_without_the_recording_what_the_memory_holds_is_shown(memory, chat):
     scene = next(hit for hit in memory.timeline() if hit.sense == "scene" and hit.start >= 3)
     assert scripted._line(to_sound(memory.play(said.id).data))[1] == said.text
     assert colour(memory.play(scene.id)) == colour(memory.thumbnail(said.id)) == "green"
+
+
+def test_what_was_forgotten_plays_neither_by_its_id_nor_beside_another_moment(memory, tmp_path):
+    cues = "".join(f"{n}\n00:00:0{n},500 --> 00:00:0{n + 1},500\nLine {n}.\n\n" for n in (1, 3, 5))
+    (tmp_path / "a.srt").write_text(cues)
+    memory.watch(stopwatch(tmp_path / "a.mp4", 8), senses="speech")
+    kept, gone = event(memory, "Line 1"), event(memory, "Line 3")
+    memory.forget(id=gone.id)
+    with pytest.raises(UsageError):
+        memory.play(gone.id)
+    frames, heard = played(memory.play(kept.id))
+    assert set(heard) - {0} == {1, 2, 3, 5}
+    assert not [shown for _, shown in frames if shown and 3.5 < shown < 4.45]
+
+
+def test_a_photo_of_someone_who_was_forgotten_is_not_shown_for_another(memory, tmp_path):
+    memory.watch(photo(tmp_path / "two.jpg", "red, green"), senses="faces")
+    kept, gone = memory.people()
+    memory.forget(person=gone.id)
+    assert to_picture(memory.play(-memory.samples(kept.id)[0].id).data).shape == (FACE_CROP, FACE_CROP, 3)
 
 
 @pytest.mark.parametrize("hit", [0, 7, -7, 10**30])

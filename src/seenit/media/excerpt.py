@@ -5,7 +5,7 @@ import io
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, takewhile
@@ -43,12 +43,17 @@ Timed = Iterator[tuple[float, Any]]
 
 @dataclass(frozen=True)
 class Segment:
-    """A file that holds its source from `start` to `end`. Its timestamp zero is at the offset `zero`."""
+    """The part of a source from `start` to `end`, in a file of this `length` whose timestamp zero is at `zero`."""
 
     path: Path
     start: float
     end: float
     zero: float
+    length: float
+
+    def without(self, start: float, end: float) -> list["Segment"]:
+        parts = replace(self, end=min(self.end, start)), replace(self, start=max(self.start, end))
+        return [part for part in parts if part.start < part.end]
 
     @cached_property
     def recording(self) -> Recording:
@@ -59,7 +64,7 @@ class Segment:
         """A track, and its frames from the last key frame by `since`, timed as in the source."""
         shift = self.zero + self.recording.first_timestamp
         with closing(Track(self.path, index)) as track:
-            track.seek(since - shift, self.end - self.start)
+            track.seek(since - shift, self.length)
             try:
                 yield track, ((time + shift, frame) for time, frame in track.frames())
             except av.FFmpegError as error:
@@ -93,7 +98,7 @@ def still(segments: Sequence[Segment], start: float, end: float, longest: int) -
         edge = min(_EDGE_SECONDS, (last - first) / 2)
         with segment.reading(index, last - edge) as (track, frames):
             track.stream.codec_context.skip_frame = "NONREF"
-            if shown := next(_until(_from(frames, first + edge), last + _EDGE_SECONDS), None):
+            if shown := next(_until(_from(frames, first + edge), min(last + _EDGE_SECONDS, segment.end)), None):
                 return Canvas(shown[1], track.stretch, longest).picture(shown[1])
     return None
 

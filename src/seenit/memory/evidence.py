@@ -11,7 +11,7 @@ class Evidence(Core):
         """The moment of a hit, by its id, in a form that any browser shows. None for text that has no recording.
 
         It starts 1.5 s early, ends 3 s late and lasts at most 30 s. Where the recording is gone, it is the frame or
-        the sample that the memory holds.
+        the sample that the memory holds. Whatever was forgotten within it is black and silent.
         """
         from seenit.recall.playback import Moment
 

@@ -13,6 +13,7 @@ from seenit.recall import samples
 from seenit.results import Media
 from seenit.sources import files
 from seenit.store import Store
+from seenit.store.markers import TEXT_KINDS
 from seenit.store.sources import StoredSource
 
 SECONDS_BEFORE, SECONDS_AFTER, LONGEST_SECONDS = 1.5, 3, 30
@@ -21,7 +22,6 @@ CITED_SECONDS = 10
 THUMBNAIL_SIDE = 320
 # Enough live clips to fill the longest excerpt, even if each lasts only a second.
 CLIPS_IN_REACH = LONGEST_SECONDS
-TEXT_KINDS = ("notes", "transcript")
 # Any other source has a label for a name, which whoever sent it chose, so it must never be opened as a path.
 FILE_KINDS = ("video", "audio", "photo")
 
@@ -72,21 +72,32 @@ class Moment:
         return min([span.start, *near])
 
     def _segments(self, start: float, end: float) -> list[Segment]:
-        source, span = self._source, self._span
-        if source.kind != "stream":
-            return [Segment(_watched_file(source), 0, source.seconds, zero=-source.first_timestamp)]
-        segments = [
-            Segment(file, begins, ends, zero=begins)
-            for clip, begins, ends in self._store.evidence.clips_beside(span.clip_id, CLIPS_IN_REACH)
-            if begins <= end and ends > start and (file := self._store.kept.file(clip)) and file.exists()
-        ]
-        if not any(
-            segment.start < max(span.end, span.start + 0.001) and segment.end > span.start for segment in segments
-        ):
+        """What was forgotten stays in the user's own file, but is not played beside another moment."""
+        if not self._holds_it(segments := self._recorded()):
             raise InputError("the recording of this moment is no longer kept")
+        for forgotten in self._store.markers.within(self._source.id, start, end):
+            segments = [part for segment in segments for part in segment.without(*forgotten)]
+        segments = [segment for segment in segments if segment.start <= end and segment.end > start]
+        if not self._holds_it(segments):
+            raise InputError("something at this moment was forgotten, so it is not played")
         return segments
 
+    def _recorded(self) -> list[Segment]:
+        if (source := self._source).kind != "stream":
+            return [Segment(_watched_file(source), 0, source.seconds, -source.first_timestamp, source.seconds)]
+        return [
+            Segment(file, start, end, zero=start, length=end - start)
+            for clip, start, end in self._store.evidence.clips_beside(self._span.clip_id, CLIPS_IN_REACH)
+            if (file := self._store.kept.file(clip)) and file.exists()
+        ]
+
+    def _holds_it(self, segments: list[Segment]) -> bool:
+        start, end = self._span.start, max(self._span.end, self._span.start + 0.001)
+        return any(segment.start < end and segment.end > start for segment in segments)
+
     def _photo(self, longest: int) -> Media:
+        if self._store.markers.within(self._source.id):
+            raise InputError("something in this photo was forgotten, so it is not shown")
         if not (photo := open_photo(_watched_file(self._source), longest)):
             raise InputError("this is no longer a photo")
         return Media("image/jpeg", to_jpeg(photo.picture))
