@@ -125,6 +125,7 @@ def test_results_are_those_of_the_memory_and_mistakes_are_told(talk, told, as_js
             result = await client.call_tool(tool, arguments)
             assert result.is_error and said in result.content[0].text
 
+        assert 'sighting: "Ben is heard."' in await text_of(client, "last_seen", query="Ben")
         told.remember([{"text": "The ladder is in the shed."}], facts=False)
         assert "shed" in await text_of(client, "search_node", query="ladder", k=1)
 
@@ -135,12 +136,12 @@ def test_a_missing_memory_is_made_only_by_remembering(talk, tmp_path):
     async def conversation(client):
         assert "no memory at" in await text_of(client, "search_node", query="bees")
         assert not (tmp_path / "memory.db").exists()
-        await text_of(client, "remember", text="I keep bees.", speaker="Nora", ref="t1")
+        await text_of(client, "remember", text="I keep bees.", speaker="Nora", ref="17")
         assert await text_of(client, "people") == "Nora (person 1): heard in 1 source"
 
     talk(conversation)
     with Memory() as memory:
-        assert [(hit.text, hit.ref) for hit in memory.timeline()] == [("I keep bees.", "t1")]
+        assert [(hit.text, hit.ref) for hit in memory.timeline()] == [("I keep bees.", "17")]
 
 
 def test_stdout_is_the_protocol_alone_and_a_busy_model_holds_up_no_other_request(configure, tmp_path):

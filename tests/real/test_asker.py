@@ -10,8 +10,8 @@ pytestmark = pytest.mark.models
 
 TOLD = [
     ("Alice", "I'm allergic to peanuts."),
-    ("Peter", "My favorite cake is lemon cake."),
-    ("Alice", "My favorite cake is carrot cake."),
+    ("Peter", "My brother lives in Chicago."),
+    ("Alice", "I play the piano."),
     ("Peter", "I don't drink coffee."),
 ]
 
@@ -30,8 +30,8 @@ def house():
     [
         ("Alice", "what am i allergic to", "What is Alice allergic to?", "peanuts"),
         ("Peter", "What am I allergic to?", "What is Peter allergic to?", "^None$"),
-        ("Alice", "What's my favorite cake?", "What is Alice's favorite cake?", "carrot"),
-        ("Peter", "What's my favorite cake?", "What is Peter's favorite cake?", "lemon"),
+        ("Alice", "Which instrument do I play?", "Which instrument does Alice play?", "piano"),
+        ("Peter", "Where does my brother live?", "Where does Peter's brother live?", "Chicago"),
         ("Peter", "Do I drink coffee?", "Does Peter drink coffee?", r"^No\b"),
     ],
 )

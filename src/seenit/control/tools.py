@@ -27,7 +27,7 @@ EVENTS_SOUGHT_IN_COMMON = 500
 _DESCRIPTIONS = {
     "search_node": "Find the events and facts that best match a query. A date in the query steers it.",
     "search_clip": "Find the clips that best match a query, with all that was said, seen and shown in them.",
-    "list_all": "Find many mentions of something, repeats included, for a complete list or a count.",
+    "list_all": "Find many mentions of something, repeats included, to list or count. The last may be unrelated.",
     "before": "Find an event, and then what came before it. The query describes the event.",
     "after": "Find an event, and then what came after it. The query describes the event.",
     "causes": "Find an event, and what caused it or came of it. The query describes the event.",

@@ -46,14 +46,19 @@ def lines(result: Any, names: Names, limit: int | None = None) -> Iterator[str]:
 
 
 def _hit(hit: Hit, names: Names) -> str:
-    told_as = (
-        f"{_called(hit.speaker, names.get(hit.speaker or 0))} said" if hit.sense == "speech" else _TOLD_AS[hit.sense]
-    )
-    if hit.sense == "scene" and hit.people:
-        told_as += f", with {listing([_called(person, names.get(person)) for person in hit.people])}"
     where = harmless(f"{source_name(hit)} {offset(hit)}".strip())
     outdated = "" if hit.current else ", no longer true"
-    return f"#{hit.id} {hit.at:%a %Y-%m-%d %H:%M} [{where}] {told_as}{outdated}: {_quoted(hit.text)}"
+    return f"#{hit.id} {hit.at:%a %Y-%m-%d %H:%M} [{where}] {_told_as(hit, names)}{outdated}: {_quoted(hit.text)}"
+
+
+def _told_as(hit: Hit, names: Names) -> str:
+    if hit.id < 0:  # Someone was seen or heard, and the text is ours.
+        return "sighting"
+    if hit.sense == "speech":
+        return f"{_called(hit.speaker, names.get(hit.speaker or 0))} said"
+    if hit.sense == "scene" and hit.people:
+        return f"seen, with {listing([_called(person, names.get(person)) for person in hit.people])}"
+    return _TOLD_AS[hit.sense]
 
 
 def _person(person: Person) -> str:
