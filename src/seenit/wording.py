@@ -7,6 +7,8 @@ from pathlib import Path
 from seenit.results import Hit
 from seenit.times import clock
 
+LONGEST_TOLD_OFFSET = 3600
+
 MOST_LISTED = 8
 
 
@@ -29,12 +31,13 @@ def span(first: datetime, last: datetime) -> str:
 
 
 def offset(hit: Hit) -> str:
-    """Nothing for a photo or typed text, which has no place in a recording."""
-    return clock(hit.start) if hit.end else ""
+    """Nothing for a photo or typed text, which has no place in a recording, nor for a stream that has run for long."""
+    in_a_recording = hit.end and (hit.start < LONGEST_TOLD_OFFSET or Path(hit.source).is_absolute())
+    return clock(hit.start) if in_a_recording else ""
 
 
 def source_name(hit: Hit) -> str:
-    return Path(hit.source).name or hit.source
+    return hit.source if "://" in hit.source else Path(hit.source).name or hit.source
 
 
 def brief_moment(hit: Hit, *, dated: bool) -> str:

@@ -70,7 +70,8 @@ def _before_any_command(
 @app.command()
 def watch(
     sources: Annotated[
-        list[str], typer.Argument(metavar="SOURCE...", help="Videos, audio, photos, transcripts, folders.")
+        list[str],
+        typer.Argument(metavar="SOURCE...", help="Videos, audio, photos, transcripts, folders, stream URLs, camera:0."),
     ],
     at: Annotated[
         str | None, typer.Option(metavar="TIME", help="When it began. Default: its metadata, else its file time.")
@@ -84,7 +85,7 @@ def watch(
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
-    """Remember recordings, photos and transcripts."""
+    """Remember recordings, photos and transcripts, or a live stream until Ctrl-C."""
     with open_memory(memory, config, preset, create=True) as opened:
         try:
             reports = opened.watch(

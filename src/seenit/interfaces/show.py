@@ -92,12 +92,13 @@ def answer(result: Answer, people: Sequence[Person], language: str = ENGLISH) ->
 
 
 def sources(known: Sequence[Source]) -> None:
-    folders: dict[Path, list[list[Part]]] = defaultdict(list)
+    folders: dict[str, list[list[Part]]] = defaultdict(list)
     for each in known:
         path, length = Path(each.source), clock(each.seconds) if each.seconds else each.kind
         senses = "" if each.kind == "notes" or len(each.senses) == len(SENSES) else f"only {', '.join(each.senses)}"
         count = counted(each.memories, "memory", "memories")
-        folders[path.parent].append(
+        heading = "live" if each.kind == "stream" else short(str(path.parent)) if path.is_absolute() else "remembered"
+        folders[heading].append(
             [
                 (path.name if path.is_absolute() else each.source, "bold"),
                 day_and_time(each.at),
@@ -106,8 +107,8 @@ def sources(known: Sequence[Source]) -> None:
                 senses if each.senses else "unfinished",
             ]
         )
-    for folder, rows in folders.items():
-        line((short(str(folder)) if folder.is_absolute() else "remembered", "dim"))
+    for heading, rows in folders.items():
+        line((heading, "dim"))
         grid(rows)
 
 
