@@ -144,6 +144,22 @@ def test_a_missing_memory_is_made_only_by_remembering(talk, tmp_path):
         assert [(hit.text, hit.ref) for hit in memory.timeline()] == [("I keep bees.", "17")]
 
 
+def test_forgetting_must_be_allowed_and_previews_first(talk, told):
+    async def conversation(client):
+        (forget,) = (tool for tool in (await client.list_tools()).tools if tool.annotations.destructive_hint)
+        assert forget.name == "forget"
+        preview = await text_of(client, "forget", id=1)
+        assert preview.startswith("Nothing was erased") and "bees" in preview
+        mistyped = await client.call_tool("forget", {"source": "notes", "until": "2026-03-01", "preview": False})
+        assert mistyped.is_error and "takes no until" in mistyped.content[0].text
+        assert len(told.timeline()) == len(TOLD)
+        erased = await text_of(client, "forget", id=1, preview=False)
+        assert erased.startswith("Erased for good: events: 1") and "bees" not in erased
+        assert len(told.timeline()) == len(TOLD) - 1
+
+    talk(conversation, "--allow-forget")
+
+
 def test_stdout_is_the_protocol_alone_and_a_busy_model_holds_up_no_other_request(configure, tmp_path):
     config = configure(text='model = "tests.interfaces.test_mcp:Noisy"')
     (busy := tmp_path / "busy").touch()

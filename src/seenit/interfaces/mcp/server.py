@@ -2,9 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import Field
 
@@ -25,8 +26,18 @@ _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent
 _ERASES = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempotent_hint=False, open_world_hint=False)
 
 
+class _Server(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK drops an unknown argument, and without a misspelled filter `forget` would erase more."""
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := [key for key in arguments if key not in known]):
+                raise ToolError(f"{name} takes no {', '.join(unknown)}; it takes {', '.join(known)}")
+        return await super().call_tool(name, arguments, context)
+
+
 def build(keeper: Keeper, *, allow_forget: bool) -> MCPServer:
-    server = MCPServer(
+    server = _Server(
         "seenit", instructions=prompt(__file__, "instructions"), version=version("seenit"), log_level="WARNING"
     )
     # The SDK traces every call, and would report it to any exporter that the environment sets up.
