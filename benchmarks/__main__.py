@@ -5,6 +5,7 @@ from pathlib import Path
 from benchmarks import (
     ablations,
     answers,
+    archive,
     commands,
     facts,
     identity,
@@ -35,6 +36,7 @@ PARTS = {
     "languages": languages.run,
     "large": large.run,
     "live": live.run,
+    "archive": archive.run,
 }
 
 shared, *chosen = sys.argv[1:]
