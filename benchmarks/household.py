@@ -22,6 +22,7 @@ from seenit.store.facts import Edge
 
 MEMORIES, PEOPLE, RECORDINGS, STREAM_DAYS = 100_000, 500, 1000, 30
 HOUSEHOLD, SHARE_OF_EACH, STREAM_SHARE, NAMELESS_SHARE, REPEATED_SHARE = 3, 0.2, 0.3, 0.1, 0.3
+IN_STEP_BY_CHANCE = 0.05
 STREAM, BEGINNING, DAY, CLIP_SECONDS = "kitchen camera", datetime(2026, 1, 1).timestamp(), 86_400, 30
 
 
@@ -132,7 +133,8 @@ class Household:
         store, chance, new = self.store, self.random, ("voice", person) not in self.entities
         voice = self.sight("voice", person, start, chance.uniform(5, 7), {"speaker": person})
         turn = SimpleNamespace(id=voice, at=self.began_at + start)
-        weights = {face: chance.uniform(0.7, 2) if who == person else -0.4 for who, face in faces.items()}
+        weights = {face: 0.3 if chance.random() < IN_STEP_BY_CHANCE else -0.4 for face in faces.values()}
+        weights[faces[person]] = chance.uniform(0.7, 2)
         store.sightings.set_votes(turn, "lips", weights)
         for offset in range(start, start + 3 * lines, 3):
             thing, setting, lot = chance.choice(THINGS), chance.choice(SETTINGS), chance.random()

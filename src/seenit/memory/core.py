@@ -66,8 +66,9 @@ class Core:
 
     def _today(self) -> Roster:
         version = self._store.database.version
-        if self._roster is None or self._roster[0] != version:
+        if self._roster is None or (self._roster[0] != version and not self._roster[1].is_current()):
             self._roster = version, Roster(self._store, self._models.config.links if self._config_file else "lips")
+        self._roster = version, self._roster[1]
         return self._roster[1]
 
     @cached_property

@@ -29,7 +29,7 @@ def merge(store: Store, roster: Roster, who: str | int, other: str | int) -> Non
         raise UsageError(f"{who!r} and {other!r} are one person already")
     given = roster.given.get(one)
     contested = (
-        roster.name(two) and two not in roster.given and one in roster.elected and roster.elected[one].weight() > 0
+        roster.name(two) and two not in roster.given and one in roster.elected and roster.elected[one].weight > 0
     )
     store.corrections.add(
         "merge",

@@ -130,11 +130,13 @@ class Matcher:
             for entity, mean in near.items()
             if not any(s.entity == entity and s.clear for s in pool.values())
         }
-        entities.assign(pool, None)
-        for number, members in enumerate(groups):
-            inherited = [entity for entity, heir in heirs.items() if heir == number]
+        legacies = [[entity for entity, heir in heirs.items() if heir == number] for number in range(len(groups))]
+        # Most stay where they are. Writing those again would have every reader count them again.
+        staying = {s for members, old in zip(groups, legacies, strict=True) for s in members if pool[s].entity in old[:1]}
+        entities.assign(pool.keys() - staying, None)
+        for members, inherited in zip(groups, legacies, strict=True):
             kept = inherited[0] if inherited else self._new_entity(members, pool, vacant, former, heirs)
-            entities.assign(members, kept)
+            entities.assign((s for s in members if s not in staying), kept)
             for entity in inherited[1:]:
                 entities.fold(entity, kept, next(s for s in members if pool[s].entity == entity))
             entities.recount([kept])

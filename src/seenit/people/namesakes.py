@@ -1,14 +1,14 @@
 """A name with no face or voice is whoever else bears it, if just one does: in its source, or else anywhere."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from seenit.people.naming import words
 from seenit.people.unions import Unions
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Bearer:
     person: int
     names: list[str]
@@ -24,21 +24,30 @@ class Bearer:
 
 
 def join_namesakes(bearers: Sequence[Bearer], unions: Unions) -> None:
-    known: dict[tuple[str, ...], set[Bearer]] = defaultdict(set)
+    met: dict[tuple[str, ...], set[Bearer]] = defaultdict(set)
+    unmet: dict[tuple[str, ...], set[Bearer]] = defaultdict(set)
     # Tags go before mentions, and full names before their parts, so that the later have someone to join.
     for bearer in sorted(bearers, key=lambda b: (b.seeks, "tag" not in b.kinds, -len(words(b.names[0])), b.person)):
-        candidates = known[words(bearer.names[0])] if bearer.seeks else ()
-        found = {
-            other for other in candidates if _may_be(bearer, other) and unions.can_unite(bearer.person, other.person)
-        }
-        met = {other for other in found if other.kinds != {"mention"}}
-        here = {other for other in met if not other.sources.isdisjoint(bearer.sources)}
-        if match := next((each for each in (here, met, found - met) if len(each) == 1), None):
-            unions.unite(bearer.person, match.pop().person, bearer.names[0])
+        name = words(bearer.names[0])
+        if bearer.seeks and (match := _match(bearer, met[name], unmet[name], unions)):
+            unions.unite(bearer.person, match.person, bearer.names[0])
             continue
+        known = unmet if bearer.kinds == {"mention"} else met
         for parts in map(words, bearer.names):
             for key in (parts, parts[:1], parts[-1:]):
                 known[key].add(bearer)
+
+
+def _match(bearer: Bearer, met: Collection[Bearer], unmet: Collection[Bearer], unions: Unions) -> Bearer | None:
+    if "tag" in bearer.kinds or unions.takes_sides(bearer.person):
+        met, unmet = (
+            [other for other in others if _may_be(bearer, other) and unions.can_unite(bearer.person, other.person)]
+            for others in (met, unmet)
+        )
+    for found in ([other for other in met if not other.sources.isdisjoint(bearer.sources)], met, unmet):
+        if len(found) == 1:
+            return next(iter(found))
+    return None
 
 
 def _may_be(bearer: Bearer, other: Bearer) -> bool:

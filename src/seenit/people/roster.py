@@ -24,11 +24,15 @@ class Roster:
     def __init__(self, store: Store, method: Method = "lips", before: float | None = None) -> None:
         before = math.inf if before is None else before
         self._store, self.method = store, method
+        self._stamps = store.tallies.stamps()
         self._presence = store.tallies.presence(before)
-        self.kinds = {row.entity: row.kind for row in self._presence}
+        self.kinds: dict[int, str] = {}
         self.seconds: dict[int, float] = defaultdict(float)
-        for row in self._presence:
-            self.seconds[row.entity] += row.seconds
+        self._sources: dict[int, list[str]] = defaultdict(list)
+        for entity, kind, source, seconds in self._presence:
+            self.kinds[entity] = kind
+            self.seconds[entity] += seconds
+            self._sources[entity].append(source)
         self.unions = Unions()
         self.corrections = store.corrections.all()
         self._follow_corrections()
@@ -40,11 +44,23 @@ class Roster:
             self.unions.unite(*pair)
         self._name_votes = store.tallies.names(naming.TAG_WEIGHT, before)
         self._settle()
+        joins = len(self.unions.joins)
         self._join_by_name()
-        self._settle()
+        if len(self.unions.joins) > joins:
+            self._settle()
+        self._earlier: dict[float, Roster] = {}
+
+    def is_current(self) -> bool:
+        return self._stamps == self._store.tallies.stamps() and self.corrections == self._store.corrections.all()
+
+    def as_of(self, before: float) -> "Roster":
+        """The last one is kept, since the pages of a period come one after another."""
+        if before not in self._earlier:
+            self._earlier = {before: Roster(self._store, self.method, before)}
+        return self._earlier[before]
 
     def person_of(self, entity: int) -> int:
-        return self._ids.get(self.unions.root(entity), entity)
+        return self._people.get(entity) or self._ids.get(self.unions.root(entity), entity)
 
     def people_of(self, entities: Iterable[int]) -> list[int]:
         return list(dict.fromkeys(self.person_of(entity) for entity in entities if entity in self.kinds))
@@ -156,32 +172,37 @@ class Roster:
     def _settle(self) -> None:
         """Give each set its id and its name. The id is that of its oldest entity, a mention only if it has no other."""
         self._ids: dict[int, int] = {}
+        self._people: dict[int, int] = {}
         self._entities: dict[int, list[int]] = defaultdict(list)
-        for entity in sorted(self.kinds, key=lambda entity: (self.kinds[entity] == "mention", entity)):
-            self._entities[self._ids.setdefault(self.unions.root(entity), entity)].append(entity)
-        self._rows: dict[int, list[Presence]] = defaultdict(list)
-        for row in self._presence:
-            self._rows[self.person_of(row.entity)].append(row)
-        self.elected = naming.elect((self.person_of(entity), *vote) for entity, *vote in self._name_votes)  # type: ignore[misc]
+        for entity in sorted(sorted(self.kinds), key=lambda entity: self.kinds[entity] == "mention"):
+            self._people[entity] = person = self._ids.setdefault(self.unions.root(entity), entity)
+            self._entities[person].append(entity)
+        self.elected = naming.elect(self._name_votes, self.person_of)
         self.given = {self.person_of(each.parts[0].entity): each for each in reversed(self._namings)}
         """The correction that names each person, where one does."""
         self._names = {person: candidate.name for person, candidate in self.elected.items()}
-        self._names |= {person: each.name for person, each in self.given.items() if each.name and person in self._rows}
+        self._names |= {p: each.name for p, each in self.given.items() if each.name and p in self._entities}
 
     def _join_by_name(self) -> None:
         spelled = {entity: name for entity, name, _, event in self._name_votes if event is None}
-        bearers = [
-            Bearer(
-                person,
-                [self._names[person], *(spelled[entity] for entity in entities if entity in spelled)],
-                {self.kinds[entity] for entity in entities},
-                {row.source for row in self._rows[person]},
-                fixed=person in self.given,
-            )
-            for person, entities in self._entities.items()
-            if person in self._names
-        ]
+        bearers = []
+        for person, name in self._names.items():
+            bearer = Bearer(person, [name], set(), set(), fixed=person in self.given)
+            for entity in self._entities.get(person, ()):
+                bearer.kinds.add(self.kinds[entity])
+                bearer.sources.update(self._sources[entity])
+                if spelled.get(entity, name) != name:
+                    bearer.names.append(spelled[entity])
+            if bearer.kinds:
+                bearers.append(bearer)
         join_namesakes(bearers, self.unions)
+
+    @cached_property
+    def _rows(self) -> dict[int, list[Presence]]:
+        rows = defaultdict(list)
+        for row in self._presence:
+            rows[self._people[row.entity]].append(row)
+        return rows
 
     @cached_property
     def _aliases(self) -> dict[str, set[int]]:

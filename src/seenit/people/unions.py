@@ -17,17 +17,22 @@ class Unions:
             member = parent
         return member
 
+    def takes_sides(self, member: int) -> bool:
+        """A set that takes none can unite with any."""
+        return self.root(member) in self._sides
+
     def can_unite(self, one: int, other: int) -> bool:
-        ones, others = (self._sides.get(self.root(member), {}) for member in (one, other))
-        return all(others.get(question, side) == side for question, side in ones.items())
+        ones, others = self._sides.get(self.root(one)), self._sides.get(self.root(other))
+        return not (ones and others) or all(others.get(question, side) == side for question, side in ones.items())
 
     def unite(self, one: int, other: int, name: str | None = None) -> None:
         """Does nothing to sets that stand on different sides of any question."""
         least, greater = sorted((self.root(one), self.root(other)))
-        if least != greater and self.can_unite(one, other):
+        if least != greater and (greater not in self._sides or self.can_unite(one, other)):
             self._parent[greater] = least
             self.joins.append((one, other, name))
-            self._sides[least] = self._sides.pop(greater, {}) | self._sides.get(least, {})
+            if greater in self._sides:
+                self._sides[least] = self._sides.pop(greater) | self._sides.get(least, {})
 
     def take_side(self, member: int, question: object, side: object) -> None:
         """A set keeps the first side that it takes."""

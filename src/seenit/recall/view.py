@@ -43,7 +43,7 @@ class View:
         after, before = (None if time is None else parse_time(time) for time in (filters.after, filters.before))
         if after is not None and before is not None and after >= before:
             raise UsageError("`after` must be earlier than `before`")
-        self.roster = today if before is None else Roster(store, today.method, before)
+        self.roster = today if before is None else today.as_of(before)
         entities = None if filters.person is None else today.own_entities(today.resolve(filters.person))
         self.scope = Scope(entities, None if filters.source is None else self.sources(filters.source), after, before)
         self.claims = Claims(store, self.roster, before)

@@ -1,9 +1,11 @@
 """What the sightings and votes add up to for each entity, counting only evidence dated before a time."""
 
 import json
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
+from typing import Any, NamedTuple
 
+from seenit.store.blocks import IN_BLOCK, Tally, stamps
 from seenit.store.database import LIST, Database, listed
 from seenit.store.memories import Scope, StoredMemory
 
@@ -32,42 +34,43 @@ class Moment(NamedTuple):
 class Tallies:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self._tally: Callable[..., Tally[Any]] = cache(partial(Tally, database))
+
+    def stamps(self) -> dict[int, int]:
+        """While these stay the same, so do `presence`, `votes` and `names`."""
+        return stamps(self._db)
 
     def presence(self, before: float) -> list[Presence]:
-        rows = self._db.run(
-            f"""SELECT entity_id, sightings.kind, name, sum(max(1, sightings.end - sightings.start))
-                FROM assignments JOIN sightings ON sightings.id = sighting_id
-                JOIN clips ON clips.id = clip_id JOIN sources ON sources.id = source_id
-                WHERE at < ? AND +sightings.kind IN {LIST} GROUP BY entity_id, source_id ORDER BY min(at), 1""",
-            *(before, listed(PEOPLE_KINDS)),
-        )
-        return [Presence(*row) for row in rows]
+        """In the order of first appearance."""
+        sql = f"""SELECT entity_id, source_id, sightings.kind, name, sum(max(1, sightings.end - sightings.start)),
+                         min(at), max(at)
+                  FROM assignments CROSS JOIN sightings ON sightings.id = sighting_id
+                  JOIN clips ON clips.id = clip_id JOIN sources ON sources.id = source_id
+                  WHERE sighting_id {IN_BLOCK} AND at < ?3 AND +sightings.kind IN {LIST} GROUP BY 1, 2"""
+        return self._tally(_presence, sql, listed(PEOPLE_KINDS)).rows(before)
 
     def votes(self, worth: Mapping[str, float], before: float) -> list[tuple[int, int, float]]:
         """Voice, face or tag, and the weight of the votes between them, the strongest first.
 
         `worth` has the methods that count, and what their weights are multiplied by.
         """
-        return self._db.run(
-            """SELECT voice.entity_id, other.entity_id, sum(weight * json_extract(?1, '$.' || method)) AS total
-               FROM votes JOIN assignments AS voice ON voice.sighting_id = voice_id
-               JOIN assignments AS other ON other.sighting_id = votes.sighting_id
-               WHERE method IN (SELECT key FROM json_each(?1)) AND at < ?2
-               GROUP BY 1, 2 HAVING total > 0 ORDER BY 3 DESC, 1, 2""",
-            *(json.dumps(worth), before),
-        )
+        sql = f"""SELECT voice.entity_id, other.entity_id, sum(weight * json_extract(?4, '$.' || method)),
+                         min(at), max(at)
+                  FROM votes CROSS JOIN assignments AS voice ON voice.sighting_id = voice_id
+                  CROSS JOIN assignments AS other ON other.sighting_id = votes.sighting_id
+                  WHERE voice_id {IN_BLOCK} AND at < ?3 AND +method IN (SELECT key FROM json_each(?4)) GROUP BY 1, 2"""
+        pairs = self._tally(_vote, sql, json.dumps(worth)).rows(before)
+        return sorted((pair for pair in pairs if pair[2] > 0), key=lambda pair: (-pair[2], pair))
 
     def names(self, tag_weight: float, before: float) -> list[tuple[int, str, float, int | None]]:
-        """Entity, name, weight and the event that cast the vote.
+        """Entity, name, weight and the event that cast the vote, the oldest first.
 
         A tag's or mention's own votes, which have the tag's weight or none, are added up and have no event.
         """
-        return self._db.run(
-            """SELECT entity_id, name, sum(weight), iif(weight IN (0, ?), NULL, memory_id)
-               FROM name_votes JOIN assignments USING (sighting_id)
-               WHERE at < ? GROUP BY 1, 2, 4 ORDER BY min(at), 1""",
-            *(tag_weight, before),
-        )
+        sql = f"""SELECT entity_id, name, iif(weight IN (0, ?4), 0, memory_id), sum(weight), min(at), max(at)
+                  FROM name_votes CROSS JOIN assignments USING (sighting_id)
+                  WHERE name_votes.sighting_id {IN_BLOCK} AND at < ?3 GROUP BY 1, 2, 3"""
+        return self._tally(_name_vote, sql, tag_weight).rows(before)
 
     def apart(self, entity_ids: Iterable[int]) -> set[tuple[int, int]]:
         """Each of these entities paired with those that were there at the same instant."""
@@ -135,3 +138,15 @@ class Tallies:
                 ORDER BY at DESC, sighting_id DESC LIMIT 1""",
             *(kind, before, source_ids is None, listed(source_ids or ())),
         )
+
+
+def _presence(key: tuple[int, int, str, str], seconds: float) -> Presence:
+    return Presence(key[0], key[2], key[3], seconds)
+
+
+def _vote(pair: tuple[int, int], weight: float) -> tuple[int, int, float]:
+    return *pair, weight
+
+
+def _name_vote(key: tuple[int, str, int], weight: float) -> tuple[int, str, float, int | None]:
+    return key[0], key[1], weight, key[2] or None
