@@ -7,7 +7,6 @@ import io
 import math
 import random
 from collections import defaultdict
-from datetime import datetime
 from itertools import combinations, product
 from types import SimpleNamespace
 
@@ -19,11 +18,12 @@ from seenit.observations import SPEAKER, Event, Fact, Sighting
 from seenit.recall.spaces import embed, space_of
 from seenit.senses import SENSES
 from seenit.store.facts import Edge
+from seenit.times import parse_time
 
 MEMORIES, PEOPLE, RECORDINGS, STREAM_DAYS = 100_000, 500, 1000, 30
 HOUSEHOLD, SHARE_OF_EACH, STREAM_SHARE, NAMELESS_SHARE, REPEATED_SHARE = 3, 0.2, 0.3, 0.1, 0.3
 IN_STEP_BY_CHANCE = 0.05
-STREAM, BEGINNING, DAY, CLIP_SECONDS = "kitchen camera", datetime(2026, 1, 1).timestamp(), 86_400, 30
+STREAM, BEGINNING, DAY, CLIP_SECONDS = "kitchen camera", parse_time("2026-01-01"), 86_400, 30
 
 
 def listed(text):
@@ -175,7 +175,8 @@ class Household:
     def vote_name(self, event_id, event, named, voice, face):
         store, at, name = self.store, self.began_at + event.start, named["name"]
         if named["use"] == "own":
-            return store.sightings.vote_name(event_id, voice, name, 2, at)
+            store.sightings.vote_name(event_id, voice, name, 2, at)
+            return
         mention = store.sightings.add_name("mention", self.clip, event, at, named | {"event": event_id})
         store.entities.assign([mention], store.entities.labelled("mention", name.lower(), self.source, local=True))
         store.sightings.mention(event_id, mention, "named", 0, None)

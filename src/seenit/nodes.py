@@ -67,6 +67,8 @@ class Link:
     """Oldest first."""
     rivals: dict[str, float] = field(default_factory=dict)
     """Whoever else has votes with either of them, and their totals, the strongest first."""
+    left_out: int = 0
+    """How many earlier votes `latest` kept back. They count in the total."""
 
 
 @dataclass(frozen=True)

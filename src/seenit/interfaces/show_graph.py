@@ -138,8 +138,8 @@ def _link(link: Link, limits: Limits) -> None:
     sides = [vote for vote in link.votes if vote.weight > 0], [vote for vote in link.votes if vote.weight <= 0]
     kept = {id(vote) for side in sides for vote in sorted(side, key=lambda vote: -abs(vote.weight))[: limits.votes]}
     show.grid(row for side in sides for vote in side if id(vote) in kept for row in _vote(vote, limits))
-    rest = [vote.weight for vote in link.votes if id(vote) not in kept]
-    _more(len(rest), f"more vote ({sum(rest):+.2f})", f"more votes ({sum(rest):+.2f} in all)", indent=4)
+    rest = f"{link.total - sum(vote.weight for vote in link.votes if id(vote) in kept):+.2f}"
+    _more(len(link.votes) + link.left_out - len(kept), f"more vote ({rest})", f"more votes ({rest} in all)", indent=4)
 
 
 def _vote(vote: Vote, limits: Limits) -> Iterator[list[Part]]:

@@ -132,7 +132,9 @@ class Matcher:
         }
         legacies = [[entity for entity, heir in heirs.items() if heir == number] for number in range(len(groups))]
         # Most stay where they are. Writing those again would have every reader count them again.
-        staying = {s for members, old in zip(groups, legacies, strict=True) for s in members if pool[s].entity in old[:1]}
+        staying = {
+            s for members, old in zip(groups, legacies, strict=True) for s in members if pool[s].entity in old[:1]
+        }
         entities.assign(pool.keys() - staying, None)
         for members, inherited in zip(groups, legacies, strict=True):
             kept = inherited[0] if inherited else self._new_entity(members, pool, vacant, former, heirs)

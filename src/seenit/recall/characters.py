@@ -15,18 +15,20 @@ from seenit.times import local_time
 
 # Totals and bars are given in thousandths of a vote.
 DIGITS = 3
+# Each is read with its words, and a year at home casts tens of thousands for one person.
+BRIEF_VOTES = 500
 
 Pair = tuple[int, int]
 Tally = tuple[int, int, float]
 
 
-def characters(nodes: Nodes, people: Collection[int]) -> list[Character]:
-    """The most present first."""
+def characters(nodes: Nodes, people: Collection[int], *, brief: bool = False) -> list[Character]:
+    """The most present first. With `brief`, links that have very many votes between them list only their latest."""
     roster = nodes.view.roster
     entities = roster.entities_of(people)
     tags = nodes.view.store.tallies.votes(RULES["tag"].worth, nodes.before)
-    voted = dict(_by_votes(nodes, entities, roster.votes, RULES[roster.method], roster.seconds))
-    voted |= _by_votes(nodes, entities, tags, RULES["tag"], {})
+    voted = dict(_by_votes(nodes, entities, roster.votes, RULES[roster.method], roster.seconds, brief))
+    voted |= _by_votes(nodes, entities, tags, RULES["tag"], {}, brief)
     linked = {frozenset(pair) for pair, link in voted.items() if link.outcome == "linked"}
     own: dict[int, list[Link]] = defaultdict(list)
     for pair, link in (*voted.items(), *_by_word(nodes, linked)):
@@ -61,18 +63,27 @@ def bar(pair: Pair, others: Sequence[Tally], rule: Rule, heard: Mapping[int, flo
 
 
 def _by_votes(
-    nodes: Nodes, entities: Collection[int], tallies: Sequence[Tally], rule: Rule, heard: Mapping[int, float]
+    nodes: Nodes,
+    entities: Collection[int],
+    tallies: Sequence[Tally],
+    rule: Rule,
+    heard: Mapping[int, float],
+    brief: bool,
 ) -> Iterator[tuple[Pair, Link]]:
     roster, rows = nodes.view.roster, nodes.view.store.graph
 
     def one_person(pair: Pair) -> bool:
         return roster.person_of(pair[0]) == roster.person_of(pair[1])
 
-    cast: dict[Pair, list[VoteRow]] = defaultdict(list)
-    for row in rows.votes(entities, rule.worth, nodes.before):
-        cast[row.voice, row.other].append(row)
     # Every listener's face is voted against, which says nothing unless something else speaks for the pair.
-    cast = {pair: votes for pair, votes in cast.items() if one_person(pair) or any(v.weight > 0 for v in votes)}
+    polls = {p.pair: p for p in rows.polls(entities, rule.worth, nodes.before) if p.favoured or one_person(p.pair)}
+    many = brief and sum(len(poll.turns) for poll in polls.values()) > BRIEF_VOTES
+    latest = slice(-math.ceil(BRIEF_VOTES / len(polls)) if many else None, None)
+    turns = {pair: set(poll.turns[latest]) for pair, poll in polls.items()}
+    cast: dict[Pair, list[VoteRow]] = defaultdict(list)
+    for row in rows.votes(set[int]().union(*turns.values()), rule.worth, nodes.before):
+        if row.turn in turns.get((row.voice, row.other), ()):
+            cast[row.voice, row.other].append(row)
     said: dict[int, list[StoredMemory]] = defaultdict(list)
     speech = rows.speech_in({vote.clip for votes in cast.values() for vote in votes})
     for event in nodes.view.store.memories.get(speech, Scope(before=nodes.view.scope.before)):
@@ -90,10 +101,11 @@ def _by_votes(
             nodes.entity_id(pair[1]),
             by="tag" if rule is RULES["tag"] else "votes",
             outcome="short" if pair not in passed else "linked" if one_person(pair) else "overruled",
-            total=round(sum(counted), DIGITS),
+            total=round(polls[pair].total, DIGITS),
             needed=bar(pair, others, rule, heard),
             votes=[_vote(vote, weight, said[vote.clip]) for vote, weight in zip(votes, counted, strict=True)],
             rivals={nodes.entity_id(face if voice in pair else voice): round(n, DIGITS) for voice, face, n in others},
+            left_out=len(polls[pair].turns) - len(votes),
         )
         yield pair, link
 

@@ -117,7 +117,9 @@ class _Parts:
         memories = sorted(memories, key=lambda memory: (memory.at, memory.id))
         ties = nodes.ties(memories)
         tied = entities | {entity for entity, _ in ties}
-        cast = characters(nodes, set(self._view.roster.people_of(entities if theirs_only else tied)))
+        cast = characters(
+            nodes, set(self._view.roster.people_of(entities if theirs_only else tied)), brief=self._latest >= 0
+        )
         equivalences = {
             (link.from_id, link.to_id): Edge(
                 link.from_id, link.to_id, "equivalence", link.total, link.outcome == "linked"

@@ -1,6 +1,7 @@
 """What ranking needs of every memory, held as arrays in this process and kept up to date from the change log."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -37,7 +38,9 @@ class Index:
         self._change: int | None = None
         self._lookups: dict[object, np.ndarray] = {}
         self._version = store.database.version
-        self._lay_out(np.zeros(0, _OUTLINE))
+        self._columns = _by_column([])
+        self._by_time = self._by_wording = np.zeros(0, np.int64)
+        self._lay_out()
 
     def refresh(self) -> None:
         memories = self._store.memories
@@ -47,9 +50,16 @@ class Index:
         if (change := memories.last_change()) == self._change:
             return
         changed = None if self._change is None else memories.changed_since(self._change)
-        kept = ~np.isin(self.ids, changed or [])
-        outlines = np.concatenate([self._outlines[kept], np.array(memories.outlines(changed), _OUTLINE)])
-        self._lay_out(outlines[np.argsort(outlines["id"])])
+        fresh = _by_column(memories.outlines(changed))
+        # What is new nearly always comes after all else. Then the orders hold, and sorting the few into them is quick.
+        appended = not changed or not len(self.ids) or min(changed) > self.ids[-1]
+        kept = slice(None) if appended else ~self.among(changed or [])
+        self._columns = {name: np.concatenate([column[kept], fresh[name]]) for name, column in self._columns.items()}
+        if not appended:
+            by_id = np.argsort(self._columns["id"], kind="stable")
+            self._columns = {name: column[by_id] for name, column in self._columns.items()}
+            self._by_time = self._by_wording = np.zeros(0, np.int64)
+        self._lay_out()
         self._change, self._lookups = change, {}
 
     def spread(self, ids: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -78,9 +88,9 @@ class Index:
     def within(self, scope: Scope) -> np.ndarray:
         inside = np.ones(len(self.ids), bool)
         if (entities := scope.entities) is not None:
-            inside &= self._looked_up(("of", entities), lambda: self._store.memories.ids(Scope(entities)))
+            inside &= self._looked_up(("of", entities), lambda: self._store.memories.tied_to(entities))
         if scope.sources is not None:
-            inside &= np.isin(self._outlines["source"], list(scope.sources))
+            inside &= np.isin(self._columns["source"], list(scope.sources))
         if scope.after is not None:
             inside &= self.at >= scope.after
         if scope.before is not None:
@@ -90,12 +100,12 @@ class Index:
         return inside
 
     def in_language(self, language: str) -> np.ndarray:
-        return ~self.foreign if language == ENGLISH else self._outlines["language"] == language
+        return ~self.foreign if language == ENGLISH else self._columns["language"] == language
 
     def without_repeats(self, among: np.ndarray) -> np.ndarray:
         places = self._by_wording[among[self._by_wording]]
         once = np.zeros(len(among), bool)
-        once[places[np.diff(self._outlines["wording"][places], prepend=-1) != 0]] = True
+        once[places[np.diff(self._columns["wording"][places], prepend=-1) != 0]] = True
         return once
 
     def telling_of(self, entities: frozenset[int]) -> np.ndarray:
@@ -108,18 +118,19 @@ class Index:
             self._lookups[key] = self.among(ids())
         return self._lookups[key]
 
-    def _lay_out(self, outlines: np.ndarray) -> None:
+    def _lay_out(self) -> None:
         """Conversations and neighbours follow from source and time, so one label may cover many conversations."""
-        self._outlines = outlines
+        outlines = self._columns
         self.ids, self.at, self.lengths, self.asks, self.ends_asking = (
-            outlines[column].copy() for column in ("id", "at", "length", "asks", "ends_asking")
+            outlines[column] for column in ("id", "at", "length", "asks", "ends_asking")
         )
         self.foreign = outlines["language"] != ENGLISH
         languages, counts = np.unique(outlines["language"][self.foreign], return_counts=True)
         self.other_languages: list[str] = languages[np.argsort(-counts)].tolist()
         """The commonest first."""
-        self._by_wording = np.argsort(outlines["wording"], kind="stable")
-        order = np.lexsort((self.at, outlines["source"]))
+        self._by_wording = _extended(self._by_wording, outlines["wording"])
+        # Complex numbers sort by their real part first.
+        self._by_time = order = _extended(self._by_time, outlines["source"] + 1j * self.at)
         self.conversation = np.zeros(len(order), np.int64)
         self.conversation[order[1:]] = np.cumsum(~self._carries_on(order))
         said = order[outlines["said"][order]]
@@ -128,9 +139,21 @@ class Index:
         self.previous, self.next = np.full((2, len(order)), NOWHERE)
         """The places of what was said just before and just after. A fact has those of its statement."""
         self.previous[later], self.next[earlier] = earlier, later
-        statements = self.places(outlines["stated_in"])
-        facts = statements != NOWHERE
-        self.previous[facts], self.next[facts] = self.previous[statements[facts]], self.next[statements[facts]]
+        stated = np.flatnonzero(outlines["stated_in"])
+        statements = self.places(outlines["stated_in"][stated])
+        facts, statements = stated[statements != NOWHERE], statements[statements != NOWHERE]
+        self.previous[facts], self.next[facts] = self.previous[statements], self.next[statements]
 
     def _carries_on(self, order: np.ndarray) -> np.ndarray:
-        return (np.diff(self._outlines["source"][order]) == 0) & (np.diff(self.at[order]) <= SILENCE_SECONDS)
+        return (np.diff(self._columns["source"][order]) == 0) & (np.diff(self.at[order]) <= SILENCE_SECONDS)
+
+
+def _by_column(outlines: list[tuple[Any, ...]]) -> dict[str, np.ndarray]:
+    rows = np.array(outlines, _OUTLINE)
+    return {name: rows[name] for name in _OUTLINE.names or ()}
+
+
+def _extended(order: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """The places in the order of their keys, given that of the first so many. A stable sort is linear on those."""
+    order = np.concatenate([order, np.arange(len(order), len(keys))])
+    return order[np.argsort(keys[order], kind="stable")]

@@ -1,8 +1,9 @@
 """What is known of one person, and of whoever or whatever was recognized."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from seenit.recall.view import View
 from seenit.results import Appearance, Hit, Profile, Relation
@@ -25,31 +26,27 @@ def profile(view: View, person: int) -> Profile:
         name_evidence=view.hits(view.store.memories.get(events[:MOST_QUOTED])),
         last_seen=_last(view, entities, ("face",)),
         last_heard=_last(view, entities, ("voice", "tag")),
-        facts=facts(view, person)[:MOST_FACTS],
+        facts=list(islice(facts(view, person), MOST_FACTS)),
         relations=_relations(view, person),
         talked_about=view.hits(view.store.memories.events(Scope(mentions), latest=MOST_QUOTED)),
     )
 
 
-def facts(view: View, person: int) -> list[Hit]:
-    """Those about the person, whoever stated them: the latest first, and each once."""
-    entities = view.roster.entities_of([person])
-    stored = view.store.memories.facts(replace(view.scope, entities=entities))[::-1]
-    about = {
-        m.memory_id
-        for m in view.store.sightings.mentioned(f.id for f in stored)
-        if (m.role == "named" or m.slot is not None) and m.entity in entities
-    }
-    distinct: dict[str, Hit] = {}
-    for hit in view.hits([fact for fact in stored if fact.id in about]):
-        distinct.setdefault(hit.text.casefold(), hit)
-    return list(distinct.values())
+def facts(view: View, person: int) -> Iterator[Hit]:
+    """Those about the person, whoever stated them: the latest first, and each claim and each wording once."""
+    memories, told = view.store.memories, set[object]()
+    ids = memories.facts_about(view.roster.entities_of([person]), replace(view.scope, entities=None))
+    for start in range(0, len(ids), MOST_FACTS):
+        for hit in reversed(view.hits(memories.get(ids[start : start + MOST_FACTS]))):
+            if told.isdisjoint(same := (view.claims[hit.id], hit.text.casefold())):
+                yield hit
+            told.update(same)
 
 
 def known_of(view: View, entities: Sequence[int], k: int) -> list[Hit]:
     """Facts, then the latest events, and among them the moments in sources where no event shows the person."""
     scope = view.scope
-    known = [fact for person in view.roster.people_of(entities) for fact in facts(view, person)][: k // 2]
+    known = islice((fact for person in view.roster.people_of(entities) for fact in facts(view, person)), k // 2)
     events = view.hits(view.store.memories.events(scope, latest=k))
     told = {hit.source for hit in events}
     for moment in view.store.tallies.appearances(scope.entities or (), scope):

@@ -154,10 +154,10 @@ class Searcher:
                 wanted &= index.within(Scope(view.roster.own_entities(people)))
             timing = Timing(view, query, language)
             ids, scores = index.ids[wanted], Ranking(view, index, query, language, cosines, timing).scores()[wanted]
-        order = np.argsort(-scores, kind="stable")
 
         def best(count: int) -> list[Hit]:
-            found = dict(zip(ids[order[:count]].tolist(), scores[order[:count]].tolist(), strict=True))
+            places = _highest(scores, count)
+            found = dict(zip(ids[places].tolist(), scores[places].tolist(), strict=True))
             with self._store.reading():
                 # Terms that need a memory's text are added for the candidates alone.
                 candidates = memories.get(found)
@@ -166,6 +166,12 @@ class Searcher:
                 return view.hits(sorted(candidates, key=lambda memory: -found[memory.id]), found)
 
         return best
+
+
+def _highest(scores: np.ndarray, count: int) -> np.ndarray:
+    """Their places, the best first, and of equals the earlier."""
+    places = np.flatnonzero(scores >= (np.partition(scores, -count)[-count] if count < len(scores) else -np.inf))
+    return places[np.argsort(-scores[places], kind="stable")[:count]]
 
 
 def check_query(query: str) -> None:

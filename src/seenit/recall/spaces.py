@@ -8,12 +8,14 @@ from seenit.arrays import Floats, unit
 from seenit.models.roles import Models
 from seenit.observations import SLOT
 from seenit.progress import Progress
-from seenit.recall.index import Index
+from seenit.recall.index import NOWHERE, Index
 from seenit.store import Store
 from seenit.store.embeddings import Space, TextRole
 from seenit.words import simplified
 
 TEXTS_AT_ONCE = 256
+# Adding to a part copies it, so from this many rows on it is left alone.
+FULL_PART = 2048
 
 
 class Spaces:
@@ -36,7 +38,7 @@ class Spaces:
     def cosines(self, role: TextRole, query: Floats) -> np.ndarray:
         """By place in the index, with NaN for a memory that the model has not embedded."""
         (held := self._held[role]).refresh()
-        cosines = self._index.spread(held.ids, held.rows @ query if len(held.ids) else np.zeros(0))
+        cosines = self._index.spread(held.ids, held.cosines(query))
         # Before format 4 the English model embedded every language.
         return (
             np.where(self._index.foreign, np.nan, cosines)
@@ -75,7 +77,9 @@ class _Vectors:
     def __init__(self, store: Store, space: Space) -> None:
         self._store, self._space = store, space
         self._change: int | None = None
-        self.ids, self.rows = np.zeros(0, np.int64), np.zeros((0, 0), np.float32)
+        self._parts: list[Floats] = []
+        self.ids = np.zeros(0, np.int64)
+        """Of the rows of all parts. NOWHERE for one that has been removed or replaced."""
 
     def refresh(self) -> None:
         if (change := self._store.memories.last_change()) != self._change:
@@ -84,10 +88,16 @@ class _Vectors:
             self._change = change
 
     def put(self, ids: Sequence[int], rows: Floats, replacing: Sequence[int] = ()) -> None:
-        kept = ~np.isin(self.ids, replacing)
-        parts = [part for part in (self.rows if kept.all() else self.rows[kept], rows) if len(part)] or [rows]
-        self.ids = np.concatenate([self.ids[kept], np.array(ids, np.int64)])
-        self.rows = np.concatenate(parts) if len(parts) > 1 else parts[0]
+        self.ids = np.concatenate([np.where(np.isin(self.ids, replacing), NOWHERE, self.ids), np.array(ids, np.int64)])
+        if len(rows):
+            small = self._parts and len(self._parts[-1]) < FULL_PART
+            self._parts.append(np.concatenate([self._parts.pop(), rows]) if small else rows)
+        if 2 * (kept := self.ids != NOWHERE).sum() < len(kept):
+            self.ids, self._parts = self.ids[kept], [np.concatenate(self._parts)[kept]]
+
+    def cosines(self, query: Floats) -> np.ndarray:
+        """Not `@`, whose threads wait for a free core while another process memorizes."""
+        return np.concatenate([np.vecdot(part, query) for part in self._parts] or [np.zeros(0)])
 
 
 def space_of(models: Models, role: TextRole) -> Space:

@@ -2,14 +2,13 @@
 
 import json
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
 from seenit.store.database import LIST, Database, listed
-from seenit.store.memories import Scope
-
-_IN_SCOPE = f"at >= coalesce(?, at) AND at < coalesce(?, at + 1) AND (? OR source_id IN {LIST})"
+from seenit.store.memories import Scope, condition_for
 
 
 class TextRow(NamedTuple):
@@ -34,9 +33,21 @@ class EntityRow(NamedTuple):
     """That of its best sighting, which the sample is also of."""
 
 
+class Poll(NamedTuple):
+    """The votes between a voice and a face or tag."""
+
+    pair: tuple[int, int]
+    total: float
+    favoured: bool
+    """By any of them."""
+    turns: list[int]
+    """The one that cast each vote, in the order stored."""
+
+
 class VoteRow(NamedTuple):
     voice: int
     other: int
+    turn: int
     method: str
     weight: float
     clip: int
@@ -94,12 +105,13 @@ class GraphRows:
 
     def sighted(self, scope: Scope, clip: int | None = None) -> list[tuple[int, int]]:
         """Each entity that was sighted in scope, with each clip that it was in."""
-        return self._db.run(
-            f"""SELECT DISTINCT entity_id, clip_id FROM assignments JOIN sightings ON sightings.id = sighting_id
-                JOIN clips ON clips.id = clip_id
-                WHERE {_IN_SCOPE} AND (? OR entity_id IN {LIST}) AND clip_id = coalesce(?, clip_id)""",
-            *(*_limits(scope), scope.entities is None, listed(scope.entities or ()), clip),
-        )
+        condition, values = condition_for(replace(scope, entities=None, language=None))
+        if scope.entities is not None:
+            condition, values = f"{condition} AND entity_id IN {LIST}", [*values, listed(scope.entities)]
+        if clip is not None:
+            condition, values = f"{condition} AND clip_id = ?", [*values, clip]
+        sql = "SELECT DISTINCT entity_id, clip_id FROM assignments JOIN sightings ON id = sighting_id"
+        return self._db.run(f"{sql} WHERE {condition}", *values)
 
     def clips(self, clip_ids: Iterable[int]) -> list[tuple[int, str, float, float, float]]:
         """Id, source, offsets and time, oldest first. Typed lines bring their own times, which their source lacks."""
@@ -113,19 +125,37 @@ class GraphRows:
     def clips_of(self, memory_ids: Iterable[int]) -> list[int]:
         return self._db.column(f"SELECT DISTINCT clip_id FROM memories WHERE id IN {LIST}", listed(memory_ids))
 
-    def votes(self, entity_ids: Iterable[int], methods: Iterable[str], before: float) -> list[VoteRow]:
-        """Those cast by or for any of these, oldest first."""
-        ids = listed(entity_ids)
+    def polls(self, entity_ids: Iterable[int], worth: Mapping[str, float], before: float) -> list[Poll]:
+        """For each pair that has one of these in it. `worth` is as for `Tallies.votes`."""
+        ours = "IN (SELECT value FROM json_each(?1))"
         rows = self._db.run(
-            f"""SELECT voice.entity_id, other.entity_id, method, weight, turn.clip_id, name, votes.at,
+            f"""SELECT voice, other, sum(weight * json_extract(?2, '$.' || method)), max(weight) > 0,
+                       json_group_array(voice_id) FROM (
+                    SELECT turn.entity_id AS voice, track.entity_id AS other, votes.* FROM assignments AS turn
+                    CROSS JOIN votes ON voice_id = turn.sighting_id
+                    CROSS JOIN assignments AS track ON track.sighting_id = votes.sighting_id WHERE voice {ours}
+                    UNION ALL
+                    SELECT turn.entity_id AS voice, track.entity_id AS other, votes.* FROM assignments AS track
+                    CROSS JOIN votes ON votes.sighting_id = track.sighting_id
+                    CROSS JOIN assignments AS turn ON turn.sighting_id = voice_id
+                    WHERE other {ours} AND NOT voice {ours}
+                ) WHERE +method IN (SELECT key FROM json_each(?2)) AND at < ?3 GROUP BY 1, 2""",
+            *(listed(entity_ids), json.dumps(worth), before),
+        )
+        return [Poll._make((row[:2], *row[2:-1], sorted(json.loads(row[-1])))) for row in rows]
+
+    def votes(self, turn_ids: Iterable[int], methods: Iterable[str], before: float) -> list[VoteRow]:
+        """Those that these turns cast, oldest first."""
+        rows = self._db.run(
+            f"""SELECT voice.entity_id, other.entity_id, voice_id, method, weight, turn.clip_id, name, votes.at,
                        turn.start, turn.end, track.start, track.end
                 FROM votes CROSS JOIN assignments AS voice ON voice.sighting_id = voice_id
                 CROSS JOIN assignments AS other ON other.sighting_id = votes.sighting_id
                 JOIN sightings AS turn ON turn.id = voice_id JOIN sightings AS track ON track.id = votes.sighting_id
                 JOIN clips ON clips.id = turn.clip_id JOIN sources ON sources.id = source_id
-                WHERE method IN {LIST} AND votes.at < ? AND (+voice.entity_id IN {LIST} OR +other.entity_id IN {LIST})
+                WHERE voice_id IN {LIST} AND +method IN {LIST} AND votes.at < ?
                 ORDER BY votes.at, track.start, method""",
-            *(listed(methods), before, ids, ids),
+            *(listed(turn_ids), listed(methods), before),
         )
         return list(map(VoteRow._make, rows))
 
@@ -136,10 +166,6 @@ class GraphRows:
 
     def memory_kinds(self, memory_ids: Iterable[int]) -> dict[int, str]:
         return dict(self._db.run(f"SELECT id, kind FROM memories WHERE id IN {LIST}", listed(memory_ids)))
-
-
-def _limits(scope: Scope) -> tuple[Any, ...]:
-    return scope.after, scope.before, scope.sources is None, listed(scope.sources or ())
 
 
 def _numbers(vector: bytes | None) -> list[float] | None:

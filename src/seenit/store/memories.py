@@ -6,13 +6,17 @@ import json
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache, partial
+from itertools import chain, pairwise
 from typing import Any, Literal
 
 from seenit.languages import ENGLISH
 from seenit.observations import SLOT, Event, Fact
+from seenit.store.blocks import IN_BLOCK, Blocks
 from seenit.store.database import LIST, Database, listed
 from seenit.words import terms
+
+FOLLOWED_PEOPLE = 64
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ EVERYTHING = Scope()
 class Memories:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self._ties = lru_cache(FOLLOWED_PEOPLE)(partial(_ties, database))
 
     def add_event(self, clip_id: int, event: Event, at: float) -> int:
         memory_id = self._add(
@@ -143,7 +148,7 @@ class Memories:
 
         One that was erased is taken to have been where the event that was stored before it is.
         """
-        in_scope, limits = _condition(scope)
+        in_scope, limits = condition_for(scope)
         side, order, at = (">", "ASC", -math.inf) if forward else ("<", "DESC", math.inf)
         if past is not None:
             stored = "SELECT at FROM memories WHERE id <= ? AND sense NOT NULL ORDER BY id DESC LIMIT 1"
@@ -178,18 +183,35 @@ class Memories:
         return self.get(self._db.column(sql, event_id, earlier, event_id, later), scope)
 
     def ids(self, scope: Scope) -> list[int]:
-        condition, values = _condition(scope)
+        condition, values = condition_for(scope)
         return self._db.column(f"SELECT id FROM memories WHERE {condition}", *values)
 
+    def tied_to(self, entities: frozenset[int]) -> list[int]:
+        """As `ids`, with repeats, for asking again and again."""
+        (ties := self._ties(entities)).refresh()
+        return list(chain.from_iterable(ties.held.values()))
+
+    def facts_about(self, entities: Iterable[int], scope: Scope) -> list[int]:
+        """Those that have one of these in a slot or name it, the latest first."""
+        in_scope, limits = condition_for(scope)
+        return self._db.column(
+            f"""SELECT id FROM memories WHERE id IN (
+                    SELECT memory_id FROM assignments JOIN mentions USING (sighting_id)
+                    WHERE entity_id IN {LIST} AND (role = 'named' OR slot NOT NULL)
+                ) AND kind = 'semantic' AND {in_scope} ORDER BY at DESC, id DESC""",
+            *(listed(entities), *limits),
+        )
+
     def latest_time(self, scope: Scope) -> float | None:
-        condition, values = _condition(scope)
+        condition, values = condition_for(scope)
         return self._db.value(f"SELECT at FROM memories WHERE {condition} ORDER BY at DESC LIMIT 1", *values)
 
     def telling_of(self, entities: Iterable[int]) -> list[int]:
         """The memories that name one of these, other than to speak to them."""
         return self._db.column(
             f"""SELECT memory_id FROM assignments JOIN mentions USING (sighting_id)
-                JOIN sightings ON sightings.id = sighting_id WHERE entity_id IN {LIST} AND role = 'named'
+                JOIN sightings ON sightings.id = sighting_id WHERE role = 'named'
+                AND entity_id IN (SELECT id FROM entities WHERE id IN {LIST} AND kind = 'mention')
                 AND json_extract(extra, '$.use') NOT IN ('addressed', 'answered')""",
             listed(entities),
         )
@@ -205,14 +227,15 @@ class Memories:
 
     def outlines(self, ids: Iterable[int] | None) -> list[tuple[Any, ...]]:
         """Id, source, time, length, whether it was said, holds a question and ends in one, a fact's statement, its
-        language, and a hash of its text.
+        language, and a hash of its text. In the order of their ids.
         """
         sql = """SELECT memories.id, source_id, at, length(text), sense IS 'speech' OR sense IS 'note',
                         instr(text, '?') OR instr(text, '？'), substr(text, -1) IN ('?', '？'),
                         coalesce(iif(sense IS NULL, json_extract(extra, '$.stated_in'), NULL), 0),
                         language, text
                  FROM memories JOIN clips ON clips.id = clip_id"""
-        rows = self._db.run(sql) if ids is None else self._db.run(f"{sql} WHERE memories.id IN {LIST}", listed(ids))
+        among, values = ("", ()) if ids is None else (f"WHERE memories.id IN {LIST}", (listed(ids),))
+        rows = self._db.run(f"{sql} {among} ORDER BY memories.id", *values)
         return [(*row[:-1], hash(row[-1])) for row in rows]
 
     def changed_since(self, change: int) -> list[int]:
@@ -229,7 +252,7 @@ class Memories:
 
     def _where(self, scope: Scope, condition: str, *values: Any, latest: int = -1) -> list[StoredMemory]:
         """Oldest first."""
-        in_scope, limits = _condition(scope)
+        in_scope, limits = condition_for(scope)
         rows = self._db.run(
             f"""SELECT memories.id, memories.kind, sense, text, clip_id, name, memories.start, memories.end, at,
                        language, ref, extra
@@ -242,7 +265,13 @@ class Memories:
         return [StoredMemory(*row[:-2], *map(json.loads, row[-2:])) for row in reversed(rows)]
 
 
-def _condition(scope: Scope) -> tuple[str, list[Any]]:
+def _ties(database: Database, entities: frozenset[int]) -> Blocks[list[int]]:
+    sql = f"""SELECT memory_id FROM assignments CROSS JOIN mentions USING (sighting_id)
+              WHERE assignments.sighting_id {IN_BLOCK} AND entity_id IN {LIST}"""
+    return Blocks(database, lambda least, most: database.column(sql, least, most, listed(entities)))
+
+
+def condition_for(scope: Scope) -> tuple[str, list[Any]]:
     limits = {
         f"""memories.id IN (
             SELECT memory_id FROM mentions JOIN assignments USING (sighting_id) WHERE entity_id IN {LIST}

@@ -59,3 +59,8 @@ END;
 CREATE TRIGGER mention_removed AFTER DELETE ON mentions BEGIN
     UPDATE blocks SET stamp = random() WHERE id = old.sighting_id >> 10;
 END;
+
+-- A reader's index holds each memory's time, which moves when that of its source is corrected.
+CREATE TRIGGER memory_moved AFTER UPDATE OF at ON memories BEGIN
+    INSERT INTO changes (memory_id) VALUES (new.id);
+END;
