@@ -1,5 +1,7 @@
 import pytest
 
+from seenit.store.memories import EVERYTHING
+
 VASE, SHED, MOVED = "The key is in the vase.", "The key is in the shed.", "I moved the key to the shed."
 
 
@@ -116,3 +118,14 @@ def test_repeats_do_not_make_their_own_words_seem_common(memory):
 def test_of_repeats_the_one_on_the_day_asked_for_is_shown(memory):
     tell(memory, *["I keep bees."] * 3)
     assert [memory.search(query)[0].at.day for query in ("bees", "bees on 2 March 2026")] == [3, 2]
+
+
+def test_a_profile_tells_each_claim_once_in_its_latest_words(memory, monkeypatch):
+    monkeypatch.setattr("seenit.recall.profiles.MOST_FACTS", 2)
+    tell(memory, "I like green tea.", "I keep bees on the roof.", *["I own a red bicycle."] * 3, "I ride a red bike.")
+    earlier, latest = memory._store.memories.facts(EVERYTHING, latest=2)
+    memory._store.facts.relate({latest.id: memory._store.facts.claims([earlier.id])[earlier.id]}, [])
+    assert [hit.text for hit in memory.profile("Nora").facts] == [
+        "Nora rides a red bike.",
+        "Nora keeps bees on the roof.",
+    ]

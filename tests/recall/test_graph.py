@@ -192,3 +192,15 @@ def test_it_loads_no_model_and_writes_nothing(memory, chat):
         before = reader._store.database.version
         assert reader.graph() == memory.graph()
         assert (reader._store.database.version, "_models" in vars(reader)) == (before, False)
+
+
+def test_with_latest_very_many_votes_are_cut_short_but_still_count(memory, chat, monkeypatch):
+    def link(**options):
+        return memory.graph(person="Nora", **options).characters[0].links[0]
+
+    memory.watch(chat)
+    whole = link()
+    assert (link(latest=1), len(whole.votes)) == (whole, 2)
+    monkeypatch.setattr("seenit.recall.characters.BRIEF_VOTES", 1)
+    brief = link(latest=1)
+    assert (brief.votes, brief.left_out, brief.total, link()) == (whole.votes[1:], 1, whole.total, whole)

@@ -66,7 +66,7 @@ class Index:
         """Values by place, with NaN for a memory that has none."""
         if np.array_equal(ids, self.ids):
             return values
-        placed = np.full(len(self.ids) + 1, np.nan)
+        placed = np.full(len(self.ids) + 1, np.nan, values.dtype)
         placed[self.places(ids)] = values
         return placed[:-1]
 
