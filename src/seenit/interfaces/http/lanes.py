@@ -1,6 +1,8 @@
 """Lanes: a thread and a Memory for each kind of work, so that quick calls never wait behind slow ones."""
 
 import asyncio
+import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -19,6 +21,8 @@ Name = Literal[
 # A browser asks for a whole page of pictures at once. Questions take seconds each.
 _WAITING: dict[Name, int] = {"pictures": 512, "ask": 16, "writing": 32}
 _WAITING_ELSEWHERE = 128
+# These give way to the others. On two cores, that halves the time of a search that runs beside a question.
+_PATIENT, _NICENESS = ("ask", "surveys", "playback", "writing", "clips"), 5
 # The live lane has recorded clips to put on disk. Whatever another is doing can be lost.
 _LIVE_CLOSING_SECONDS, _CLOSING_SECONDS = 10, 0.2
 
@@ -32,7 +36,7 @@ class Lane:
         self._waiting: dict[Future[Any], Callable[[Memory], Any]] = {}
         self._changed, self._stopped = threading.Condition(), False
         # A daemon, since nothing can interrupt a model and the server must still stop.
-        self.thread = threading.Thread(target=self._work, name=name, daemon=True)
+        self.thread = threading.Thread(target=self._work, args=[name in _PATIENT], name=name, daemon=True)
         self.thread.start()
 
     def submit(self, call: Callable[[Memory], T]) -> Future[T]:
@@ -55,7 +59,9 @@ class Lane:
         with self._changed:
             self._waiting.pop(future, None)
 
-    def _work(self) -> None:
+    def _work(self, patient: bool) -> None:
+        if patient and sys.platform == "linux":  # Elsewhere it would slow the whole process.
+            os.nice(_NICENESS)
         while self._do_next():
             pass
         if self._memory:

@@ -101,7 +101,7 @@ async def gaps(call: Call, asked: Annotated[shapes.Period, Query()]) -> Response
 
 @router.post("/forget", response_model=Erasure, summary="Erase for good, or preview what would go")
 async def forget(call: Call, asked: shapes.Forgetting) -> Response:
-    return await call.json("surveys" if asked.preview else "writing", lambda memory: memory.forget(**asked.but()))
+    return await call.json("corrections" if asked.preview else "writing", lambda memory: memory.forget(**asked.but()))
 
 
 @router.post("/reindex", response_model=dict[str, int], summary="Bring the memory up to date after a change of models")
