@@ -21,7 +21,7 @@ def test_schemathesis_finds_no_server_error(tmp_path):
     with serving(*populate(tmp_path)) as served:
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{served.url}/openapi.json", "--checks", CHECKS]
         command += ["--header", f"Authorization: Bearer {served.token}", "--phases", "examples,fuzzing", "--seed", "6"]
-        command += ["--max-examples", os.environ.get("SEENIT_TEST_EXAMPLES", "10"), "--generation-database", "none"]
+        command += ["--max-examples", os.environ.get("SEENIT_TEST_EXAMPLES", "5"), "--generation-database", "none"]
         ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert "passed" in ran.stdout

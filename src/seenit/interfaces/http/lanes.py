@@ -22,7 +22,7 @@ Name = Literal[
 _WAITING: dict[Name, int] = {"pictures": 512, "ask": 16, "writing": 32}
 _WAITING_ELSEWHERE = 128
 # These give way to the others. On two cores, that halves the time of a search that runs beside a question.
-_PATIENT, _NICENESS = ("ask", "surveys", "playback", "writing", "clips"), 5
+_PATIENT, _NICENESS = ("ask", "surveys", "playback", "writing", "clips"), 10
 # The live lane has recorded clips to put on disk. Whatever another is doing can be lost.
 _LIVE_CLOSING_SECONDS, _CLOSING_SECONDS = 10, 0.2
 
