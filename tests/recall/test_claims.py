@@ -129,3 +129,10 @@ def test_a_profile_tells_each_claim_once_in_its_latest_words(memory, monkeypatch
         "Nora rides a red bike.",
         "Nora keeps bees on the roof.",
     ]
+
+
+def test_what_one_person_says_of_their_own_does_not_undo_what_another_said_of_theirs(memory):
+    tell(memory, ("Nora", "My key is in the vase."), ("Ben", "My key is in the shed."))
+    assert standing(memory) == {"vase": True, "shed": True}
+    tell(memory, ("Ben", "I moved my key to the car."), days=[9])
+    assert standing(memory) == {"vase": True, "shed": False, "car": True}

@@ -61,6 +61,12 @@ class Known:
         ends = (number for number, word in enumerate(words) if word in FUNCTION_WORDS)
         return content(" ".join(words[: next(ends, None)]))
 
+    @cached_property
+    def is_of_their_own(self) -> bool:
+        """Its topic belongs to its speaker, as in "My key is in the drawer"."""
+        found = _NOUN_PHRASE.search(self.stored.text)
+        return bool(found and self.stored.text[: found.start()].endswith(SPEAKER))
+
 
 def worded(one: Known, other: Known, *, as_one: bool = False) -> tuple[str, str]:
     as_one = as_one and SPEAKER in one.stored.text and SPEAKER in other.stored.text

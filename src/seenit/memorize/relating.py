@@ -93,7 +93,9 @@ class Relating:
         if fact.subject == other.subject:
             return [True]
         names = [each.subject and self._view.roster.name(each.subject) for each in (fact, other)]
-        return [False] if all(name and not is_placeholder(name) for name in names) else [True, False]
+        as_one = [] if all(name and not is_placeholder(name) for name in names) else [True]
+        # One person's key says nothing of another's.
+        return as_one if fact.is_of_their_own and other.is_of_their_own else [*as_one, False]
 
     def _causes(self, judge: Judge) -> Iterator[Edge]:
         """A cause may be told just before its effect or just after it, or hours before. The likeliest is kept."""
