@@ -2,6 +2,7 @@
 
 import sys
 from functools import partial
+from pathlib import PurePath
 from typing import Annotated
 
 import typer
@@ -55,7 +56,7 @@ def forget(
 
 def _agreed(preview: Erasure, as_json: bool) -> bool:
     """It goes to stderr with the question, so that stdout has one result at most."""
-    asking = sys.stdin is not None and sys.stdin.isatty() and bool(preview.sources)
+    asking = _in_a_terminal() and bool(preview.sources)
     if as_json and not asking:
         show.as_json(preview)
     if not preview.sources:
@@ -78,6 +79,10 @@ def _agreed(preview: Erasure, as_json: bool) -> bool:
     return agreed
 
 
+def _in_a_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
 def _amounts(erasure: Erasure) -> str:
     counts = (
         (erasure.events, "event"),
@@ -88,7 +93,9 @@ def _amounts(erasure: Erasure) -> str:
         (erasure.uploads, "upload"),
     )
     amounts = listing([counted(number, noun, f"{noun}s") for number, noun in counts if number]) or "what is known"
-    return f"{amounts} of {listing(list(map(show.short, erasure.sources)))}"
+    several = len(erasure.sources) > 1
+    sources = [(several and PurePath(source).name) or show.short(source) for source in erasure.sources]
+    return f"{amounts} from {listing(sources)}"
 
 
 def _cut(text: str) -> str:

@@ -9,6 +9,7 @@ from seenit.errors import InputError, ModelError, SetupError
 from seenit.media.clips import Clip
 from seenit.media.photo import open_photo
 from seenit.media.recording import Recording
+from seenit.memorize.forgetting.erasing import scrub
 from seenit.memorize.job import Job, Run, remove_clips
 from seenit.memorize.large.footage import Cutter
 from seenit.memorize.registry import Content, ForgottenError, Registry
@@ -128,8 +129,11 @@ class Watcher:
             self._registry.refuse_forgotten(source_id)
             if "speech" in senses:
                 store.markers.set_lines(source_id, len(events))
-            if replacing and earlier and store.markers.count(source_id):  # Forgotten meanwhile, so the old lines stay.
+            if overtaken := replacing and earlier and store.markers.count(source_id):
+                # Something was forgotten meanwhile, and the new lines may hold it, so the old ones stay.
                 remove_clips(store, set(store.sources.clip_ids(source_id)).difference(earlier))
+                store.entities.prune()
+                store.retention.rewrite_keywords()
             elif replacing:
                 remove_clips(store, earlier)
             elif "facts" in senses:
@@ -138,6 +142,8 @@ class Watcher:
                         store.sources.mark(clip_id, "facts", done=False)
                         store.backlog.propose(clip_id, None)
                         job.clips += 1
+        if overtaken:
+            job.notes += scrub(store)
 
     def _unforgotten(self, source_id: int, events: list[Event], fresh: list[Event]) -> list[Event]:
         """Lines added at the end, and any others whose offsets show that they are not the forgotten ones."""

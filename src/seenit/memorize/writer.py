@@ -67,6 +67,8 @@ class Writer:
             for sighting in found.sightings:
                 if sighting.kind in matchers and is_outside(sighting, forgotten):
                     store.sightings.add(clip_id, sighting, began_at + sighting.start, matchers[sighting.kind].model)
+            if forgotten:  # A live clip that was still being recorded when its time was forgotten.
+                store.kept.remove([clip_id])
             store.memories.chain(clip_id)
             tie_clip(store, clip_id)
             moor(store, source_id)
