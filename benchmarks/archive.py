@@ -1,3 +1,4 @@
+import gc
 import shutil
 import statistics
 import time
@@ -53,6 +54,7 @@ CALLS = {
 
 def run(bench):
     """median milliseconds of calls on a made-up memory of 100,000 memories and 500 people"""
+    gc.freeze()  # The other benchmarks have imported PyTorch, which the product's collector would not have to walk.
     measure(shutil.copy(archive(), bench.scratch))
 
 

@@ -92,7 +92,7 @@ class Meddler:
 
 def check(store):
     db = store.database
-    for before in (math.inf, 7, 15):
+    for before in (15, math.inf, 7, 15):
         assert store.tallies.presence(before) == db.run(PRESENCE, before)
         assert store.tallies.votes({"lips": 1, "model": 0.5}, before) == db.run(VOTES, before)
         assert store.tallies.names(3, before) == db.run(NAMES, before)

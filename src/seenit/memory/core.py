@@ -65,11 +65,11 @@ class Core:
             return View(self._store, self._today(), filters)
 
     def _today(self) -> Roster:
-        version = self._store.database.version
-        if self._roster is None or (self._roster[0] != version and not self._roster[1].is_current()):
-            self._roster = version, Roster(self._store, self._models.config.links if self._config_file else "lips")
-        self._roster = version, self._roster[1]
-        return self._roster[1]
+        version, (checked, roster) = self._store.database.version, self._roster or (None, None)
+        if roster is None or (checked != version and not roster.is_current()):
+            roster = Roster(self._store, self._models.config.links if self._config_file else "lips", former=roster)
+        self._roster = version, roster
+        return roster
 
     @cached_property
     def _models(self) -> Models:

@@ -9,7 +9,7 @@ from functools import cached_property
 from seenit.errors import UsageError
 from seenit.people import naming
 from seenit.people.linking import RULES, Method, links
-from seenit.people.namesakes import Bearer, join_namesakes
+from seenit.people.settlement import Settlement
 from seenit.people.unions import Unions
 from seenit.results import Person
 from seenit.store import Store
@@ -21,18 +21,18 @@ from seenit.words import folded, is_unspaced, spaced_words, whole
 class Roster:
     """Everyone known from evidence dated before a time. The user's corrections hold at all times."""
 
-    def __init__(self, store: Store, method: Method = "lips", before: float | None = None) -> None:
+    def __init__(
+        self, store: Store, method: Method = "lips", before: float | None = None, former: "Roster | None" = None
+    ) -> None:
+        """A `former` roster only saves work."""
         before = math.inf if before is None else before
-        self._store, self.method = store, method
+        self._store, self.method, self._before = store, method, before
         self._stamps = store.tallies.stamps()
         self._presence = store.tallies.presence(before)
-        self.kinds: dict[int, str] = {}
+        self.kinds = {row.entity: row.kind for row in self._presence}
         self.seconds: dict[int, float] = defaultdict(float)
-        self._sources: dict[int, list[str]] = defaultdict(list)
-        for entity, kind, source, seconds in self._presence:
-            self.kinds[entity] = kind
-            self.seconds[entity] += seconds
-            self._sources[entity].append(source)
+        for row in self._presence:
+            self.seconds[row.entity] += row.seconds
         self.unions = Unions()
         self.corrections = store.corrections.all()
         self._follow_corrections()
@@ -42,25 +42,23 @@ class Roster:
             *links(self.votes, RULES[method], self.seconds),
         ):
             self.unions.unite(*pair)
-        self._name_votes = store.tallies.names(naming.TAG_WEIGHT, before)
-        self._settle()
-        joins = len(self.unions.joins)
-        self._join_by_name()
-        if len(self.unions.joins) > joins:
-            self._settle()
-        self._earlier: dict[float, Roster] = {}
+        self._settled: Settlement = self._settle(store.tallies.names(naming.TAG_WEIGHT, before), former)
+        self._entities, self._names, self.elected = self._settled.entities, self._settled.names, self._settled.elected
+        self.given = self._settled.given
+        """The correction that names each person, where one does."""
+        self._earlier: Roster | None = former and former._earlier
 
     def is_current(self) -> bool:
         return self._stamps == self._store.tallies.stamps() and self.corrections == self._store.corrections.all()
 
     def as_of(self, before: float) -> "Roster":
         """The last one is kept, since the pages of a period come one after another."""
-        if before not in self._earlier:
-            self._earlier = {before: Roster(self._store, self.method, before)}
-        return self._earlier[before]
+        if not (earlier := self._earlier) or earlier._before != before or not earlier.is_current():
+            earlier = self._earlier = Roster(self._store, self.method, before, earlier or self)
+        return earlier
 
     def person_of(self, entity: int) -> int:
-        return self._people.get(entity) or self._ids.get(self.unions.root(entity), entity)
+        return self._settled.person_of(entity)
 
     def people_of(self, entities: Iterable[int]) -> list[int]:
         return list(dict.fromkeys(self.person_of(entity) for entity in entities if entity in self.kinds))
@@ -104,7 +102,7 @@ class Roster:
     def resolve(self, who: str | int) -> set[int]:
         """The people meant by an id, by "Person 3", or by a name or a part of one. Several may share a name."""
         wanted = folded(" ".join(str(who).split()))
-        if people := self._aliases.get(wanted):
+        if people := self._settled.aliases.get(wanted):
             return people
         if number := re.fullmatch(r"(?:person ?)?(\d{1,18})", wanted):
             entity = int(number[1]) if int(number[1]) in self.kinds else self._store.entities.redirect(int(number[1]))
@@ -124,15 +122,17 @@ class Roster:
         """With `unmet`, those who were only talked about count too."""
         words = spaced_words(text)
         found: set[int] = set()
-        if not text.isascii() and (unspaced := [name for name in self._aliases if is_unspaced(name) and len(name) > 1]):
-            found.update(*(self._aliases[name] for name in re.findall(whole(unspaced), folded(text))))
+        if not text.isascii() and (
+            unspaced := [name for name in self._settled.aliases if is_unspaced(name) and len(name) > 1]
+        ):
+            found.update(*(self._settled.aliases[name] for name in re.findall(whole(unspaced), folded(text))))
         position = 0
         while position < len(words):
             for length in (4, 3, 2, 1):
                 phrase = " ".join(words[position : position + length])
                 # Where capitals are in use, "will" and "may" are not Will and May.
                 may_be_a_name = " " in phrase or not phrase.islower() or text.islower()
-                if may_be_a_name and (people := self._aliases.get(folded(phrase))):
+                if may_be_a_name and (people := self._settled.aliases.get(folded(phrase))):
                     found |= people
                     break
             position += length
@@ -169,54 +169,21 @@ class Roster:
         replaced = {correction.replaces for correction in self.corrections}
         return [each for each in self.corrections if each.name and each.parts and each.id not in replaced]
 
-    def _settle(self) -> None:
-        """Give each set its id and its name. The id is that of its oldest entity, a mention only if it has no other."""
-        self._ids: dict[int, int] = {}
-        self._people: dict[int, int] = {}
-        self._entities: dict[int, list[int]] = defaultdict(list)
-        for entity in sorted(sorted(self.kinds), key=lambda entity: self.kinds[entity] == "mention"):
-            self._people[entity] = person = self._ids.setdefault(self.unions.root(entity), entity)
-            self._entities[person].append(entity)
-        self.elected = naming.elect(self._name_votes, self.person_of)
-        self.given = {self.person_of(each.parts[0].entity): each for each in reversed(self._namings)}
-        """The correction that names each person, where one does."""
-        self._names = {person: candidate.name for person, candidate in self.elected.items()}
-        self._names |= {p: each.name for p, each in self.given.items() if each.name and p in self._entities}
-
-    def _join_by_name(self) -> None:
-        spelled = {entity: name for entity, name, _, event in self._name_votes if event is None}
-        bearers = []
-        for person, name in self._names.items():
-            bearer = Bearer(person, [name], set(), set(), fixed=person in self.given)
-            for entity in self._entities.get(person, ()):
-                bearer.kinds.add(self.kinds[entity])
-                bearer.sources.update(self._sources[entity])
-                if spelled.get(entity, name) != name:
-                    bearer.names.append(spelled[entity])
-            if bearer.kinds:
-                bearers.append(bearer)
-        join_namesakes(bearers, self.unions)
+    def _settle(self, votes: list[naming.Vote], former: "Roster | None") -> Settlement:
+        entities, sources = [row.entity for row in self._presence], [row.source for row in self._presence]
+        self._grounds: object = entities, sources, self.kinds, votes, set(self.unions.joins), self.corrections
+        if not former or former._grounds != self._grounds:
+            return Settlement(self.unions, self._presence, votes, self._namings)
+        for join in former._settled.joins:
+            self.unions.unite(*join)
+        return former._settled
 
     @cached_property
     def _rows(self) -> dict[int, list[Presence]]:
         rows = defaultdict(list)
         for row in self._presence:
-            rows[self._people[row.entity]].append(row)
+            rows[self.person_of(row.entity)].append(row)
         return rows
-
-    @cached_property
-    def _aliases(self) -> dict[str, set[int]]:
-        aliases: dict[str, set[int]] = defaultdict(set)
-        for person in self._entities:
-            aliases[f"person {person}"].add(person)
-        for person, name in self._names.items():
-            words = naming.words(name)
-            short = () if any(map(str.isdigit, name)) else (*words[:1], *words[-1:])
-            # A Chinese given name follows the surname with no space.
-            short = (*short, words[0][1:]) if len(name) == 3 and is_unspaced(name) else short
-            for alias in (folded(name), " ".join(words), *short):
-                aliases[alias].add(person)
-        return aliases
 
 
 def _seconds_present(rows: Iterable[Presence]) -> float:

@@ -44,7 +44,7 @@ def _parsed(printed: str | int) -> tuple[str | None, int]:
 class _Parts:
     def __init__(self, view: View, today: Roster, latest: int | None) -> None:
         self._view, self._store, self._today, self._nodes = view, view.store, today, Nodes(view)
-        self._latest = -1 if latest is None else min(latest, 2**62)
+        self._latest = latest
 
     def clip(self, number: int) -> Graph:
         if not self._store.graph.clips([number]):
@@ -73,12 +73,13 @@ class _Parts:
 
     def around(self, entities: frozenset[int] | None) -> Graph:
         """These entities, or with None all of them, and the memories tied to them."""
-        scope, stored = replace(self._view.scope, entities=entities), self._store.memories
-        memories = [*stored.events(scope, latest=self._latest), *stored.facts(scope, latest=self._latest)]
-        ids, sighted = stored.ids(scope), self._store.graph.sighted(scope)
-        clips = {*self._store.graph.clips_of(ids), *(clip for _, clip in sighted)}
+        scope, rows = replace(self._view.scope, entities=entities), self._store.graph
+        tied, sighted = rows.memories(scope), rows.sighted(scope)
+        events, facts = ([memory for memory, kind, _ in tied if kind == each] for each in ("episodic", "semantic"))
+        memories = self._store.memories.get(events[: self._latest] + facts[: self._latest])
+        clips = {*(clip for *_, clip in tied), *(clip for _, clip in sighted)}
         found = self._graph(memories, {entity for entity, _ in sighted}, clips, theirs_only=entities is not None)
-        return replace(found, left_out=len(ids) - len(memories))
+        return replace(found, left_out=len(tied) - len(memories))
 
     @property
     def _unfiltered(self) -> bool:
@@ -118,7 +119,7 @@ class _Parts:
         ties = nodes.ties(memories)
         tied = entities | {entity for entity, _ in ties}
         cast = characters(
-            nodes, set(self._view.roster.people_of(entities if theirs_only else tied)), brief=self._latest >= 0
+            nodes, set(self._view.roster.people_of(entities if theirs_only else tied)), brief=self._latest is not None
         )
         equivalences = {
             (link.from_id, link.to_id): Edge(

@@ -19,6 +19,8 @@ Row = TypeVar("Row")
 Key = tuple[Any, ...]
 Sums = dict[Key, tuple[float, float, float]]
 """A total, and the times of the first and the last evidence for it."""
+Totals = dict[Key, tuple[float, Key, Row]]
+"""Each row, after what it is sorted by."""
 
 
 def stamps(database: Database) -> dict[int, int]:
@@ -51,16 +53,27 @@ class Tally(Generic[Row]):
     def __init__(self, database: Database, make: Callable[[Any, float], Row], sql: str, *values: Any) -> None:
         self._db, self._make, self._sql, self._values = database, make, sql, values
         self._blocks = Blocks(database, self._read)
-        self._totals: dict[Key, tuple[float, Key, Row]] = {}
+        self._totals: Totals[Row] = {}
+        self._earlier: tuple[float, Totals[Row]] | None = None
 
     def rows(self, before: float) -> list[Row]:
-        for key in (changed := set[Key]().union(*self._blocks.refresh())):
-            self._totals.pop(key, None)
-        self._totals |= self._added_up(self._blocks.held.values(), changed)
-        totals = self._totals if before == math.inf else self._before(before)
+        self._refresh()
+        totals = self._totals
+        if before != math.inf:
+            if not self._earlier or self._earlier[0] != before:
+                self._earlier = before, self._before(before)
+            totals = self._earlier[1]
         return [row for _, _, row in sorted(totals.values())]
 
-    def _before(self, before: float) -> dict[Key, tuple[float, Key, Row]]:
+    def _refresh(self) -> None:
+        changed = self._blocks.refresh()
+        for key in (keys := set[Key]().union(*changed)):
+            self._totals.pop(key, None)
+        self._totals |= self._added_up(self._blocks.held.values(), keys)
+        if self._earlier and any(first < self._earlier[0] for sums in changed for _, first, _ in sums.values()):
+            self._earlier = None
+
+    def _before(self, before: float) -> Totals[Row]:
         """Only a block in which the time divides some key's evidence is read again."""
         parts = [
             self._read(*span(block), before)
@@ -73,7 +86,7 @@ class Tally(Generic[Row]):
     def _read(self, least: int, most: int, before: float = math.inf) -> Sums:
         return {row[:-3]: row[-3:] for row in self._db.run(self._sql, least, most, before, *self._values)}
 
-    def _added_up(self, parts: Iterable[Sums], keys: set[Key]) -> dict[Key, tuple[float, Key, Row]]:
+    def _added_up(self, parts: Iterable[Sums], keys: set[Key]) -> Totals[Row]:
         found: dict[Key, tuple[float, float]] = {}
         for sums in parts:
             for key in keys.intersection(sums):

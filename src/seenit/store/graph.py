@@ -122,8 +122,12 @@ class GraphRows:
             listed(clip_ids),
         )
 
-    def clips_of(self, memory_ids: Iterable[int]) -> list[int]:
-        return self._db.column(f"SELECT DISTINCT clip_id FROM memories WHERE id IN {LIST}", listed(memory_ids))
+    def memories(self, scope: Scope) -> list[tuple[int, str, int]]:
+        """Id, kind and clip, the latest first."""
+        condition, values = condition_for(scope)
+        return self._db.run(
+            f"SELECT id, kind, clip_id FROM memories WHERE {condition} ORDER BY at DESC, id DESC", *values
+        )
 
     def polls(self, entity_ids: Iterable[int], worth: Mapping[str, float], before: float) -> list[Poll]:
         """For each pair that has one of these in it. `worth` is as for `Tallies.votes`."""
