@@ -67,6 +67,7 @@ def test_an_allowed_file_becomes_a_job_and_an_allowed_folder_is_followed(served,
     (file := served.shared / "talk.srt").write_text(CUE.format("The ferry leaves at noon."))
     assert finished(client, client.post("/api/jobs", json={"source": str(file)}))["status"] == "done"
     assert texts(client, source="talk.srt") == ["The ferry leaves at noon."]
+    assert client.post("/api/live", json={"source": str(served.shared / ("x" * 300))}).status_code == 422
     folder = {"source": str(served.shared)}
     assert folder["source"] in [each["source"] for each in client.post("/api/live", json=folder).json()]
     assert folder["source"] not in [each["source"] for each in client.delete("/api/live", params=folder).json()]

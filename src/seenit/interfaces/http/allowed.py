@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from fastapi import HTTPException
 
-from seenit.errors import UsageError
+from seenit.errors import InputError, UsageError
 from seenit.paths import absolute
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://[^/?#]", re.IGNORECASE)
@@ -34,10 +34,12 @@ class Allowed:
         return str(self.path(source))
 
     def path(self, source: str) -> Path:
-        """The refusal is the same whether or not the path exists."""
+        """Outside what is allowed, the refusal is the same whether or not the path exists."""
         path = Path(os.path.normpath(source))
         if not path.is_absolute() or not self._holds(path):
             raise HTTPException(403, "the server's owner has not allowed this source; see `seenit serve --allow`")
+        if not os.path.exists(path):  # noqa: PTH110  (Path.exists raises on a name that is too long.)
+            raise InputError(f"{path}: no such file or folder")
         if link := next((each for each in _read_with(path) if each.is_symlink() and not self._holds(each)), None):
             raise HTTPException(403, f"{link} is a link that leads out of what the server's owner has allowed")
         return path
@@ -52,7 +54,7 @@ def _real(path: Path) -> Path:
 
 def _read_with(path: Path) -> Iterator[Path]:
     """The files of a folder, or whatever could be a file's subtitles."""
-    if os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on a name that is too long.)
+    if path.is_file():
         yield from path.parent.glob(f"{escape(path.stem)}.*")
     for parent, _, names in os.walk(path):
         yield from (Path(parent, name) for name in names)
