@@ -79,3 +79,10 @@ def test_the_log_holds_neither_the_token_nor_what_was_asked(served):
     assert "Serving" in log
     assert "marzipan" not in log
     assert served.token not in log
+
+
+def test_the_page_needs_no_token(stranger):
+    page = stranger.get("/")
+    assert page.headers["content-type"].startswith("text/html")
+    script = re.search(r'src="(.*?\.js)"', page.text)[1]
+    assert stranger.get(script).headers["content-type"].startswith("text/javascript")

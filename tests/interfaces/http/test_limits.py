@@ -103,3 +103,7 @@ def test_a_form_takes_just_its_parts(client, parts, cause):
 )
 def test_a_file_keeps_a_safe_form_of_its_name(sent, kept):
     assert safe_name(sent) == kept
+
+
+def test_a_wrong_method_is_told_the_right_ones(client):
+    assert client.put("/api/live").headers["allow"] == "GET, POST, DELETE"

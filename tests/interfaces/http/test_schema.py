@@ -5,7 +5,8 @@ import sys
 from tests.interfaces.http.support import populate
 from tests.serving import serving
 
-CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+# No schema can say that a person must be known, or that words must be a time.
+CHECKS = "--checks", "all", "--exclude-checks", "positive_data_acceptance"
 
 
 def test_every_operation_is_named_summed_up_and_secured(client):
@@ -19,7 +20,7 @@ def test_every_operation_is_named_summed_up_and_secured(client):
 
 def test_schemathesis_finds_no_server_error(tmp_path):
     with serving(*populate(tmp_path)) as served:
-        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{served.url}/openapi.json", "--checks", CHECKS]
+        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{served.url}/openapi.json", *CHECKS]
         command += ["--header", f"Authorization: Bearer {served.token}", "--phases", "examples,fuzzing", "--seed", "6"]
         command += ["--max-examples", os.environ.get("SEENIT_TEST_EXAMPLES", "5"), "--generation-database", "none"]
         ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)

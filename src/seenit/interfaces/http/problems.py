@@ -34,6 +34,10 @@ def explained(error: BaseException) -> HTTPException:
 
 async def respond(request: Request, error: Exception) -> Response:
     problem = explained(error)
+    if problem.status_code == 405 and (methods := request.app.openapi()["paths"].get(request.scope["path"])):
+        # Starlette would name only the methods of the path's first route.
+        allow = ", ".join(methods).upper()
+        problem = HTTPException(405, f"this route takes {allow}", {"Allow": allow})
     # Such a request can only be wrong in what its path names.
     missing = isinstance(error, UsageError) and request.method == "GET" and request.path_params
     return as_json({"detail": problem.detail}, 404 if missing else problem.status_code, problem.headers)

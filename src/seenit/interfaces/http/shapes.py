@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import Response
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, StrictBool
 
 MAX_ID = 2**53 - 1
 MAX_HITS = 10_000
@@ -63,7 +63,7 @@ class Search(NodeSearch):
 
 class Question(Filters):
     question: Text = Field(examples=["Where is the key?"])
-    guess: bool = False
+    guess: StrictBool = False
     """Answer even when the evidence is thin."""
     asker: Who | None = None
     """Whom "I" and "my" mean."""
@@ -107,7 +107,7 @@ class Merging(Shape):
 class Splitting(Shape):
     source: SourceName | None = None
     """Set apart whoever is in this source."""
-    voice: bool = False
+    voice: StrictBool = False
     """Set apart the voice."""
 
 
@@ -120,7 +120,7 @@ class Notes(Shape):
         max_length=MAX_ITEMS, examples=[[{"text": "I never drink coffee.", "speaker": "Nora"}]]
     )
     """Each has `text`, and may have `speaker`, `at`, `source`, `ref`, `start` and `end`."""
-    facts: bool = True
+    facts: StrictBool = True
     language: Language | None = None
 
 
@@ -136,7 +136,7 @@ class Following(Perceiving):
 
 class Job(Following):
     at: Time | None = None
-    redo: bool = False
+    redo: StrictBool = False
 
 
 class Upload(Shape):
@@ -153,12 +153,12 @@ class Moment(Shape):
 class Forgetting(Filters):
     id: list[ExactId] | ExactId | None = None
     """Of events and facts."""
-    preview: bool = Field(True, strict=True)
+    preview: StrictBool = True
     """Only say what would go. Nothing is erased unless this is false."""
 
 
 class Reindexing(Shape):
-    multilingual: bool = False
+    multilingual: StrictBool = False
 
 
 class Problem(BaseModel):
