@@ -47,6 +47,14 @@ def test_another_host_is_warned_of_and_a_watched_password_is_never_shown(tmp_pat
     assert "hunter2" not in live + (tmp_path / "log").read_text()
 
 
+def test_a_mistyped_address_is_refused_without_its_password(configure):
+    command = [sys.executable, "-m", "seenit", "serve", "--port", "0", "--config", configure()]
+    ended = subprocess.run([*command, "--watch", "me:hunter2@door/1?key=hunter2"], capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout) == (2, "")
+    assert "door/1" in ended.stderr
+    assert "hunter2" not in ended.stderr
+
+
 def test_warming_downloads_nothing(memory, monkeypatch):
     memory.remember([{"text": "The key is in the drawer."}])
     fetched = []

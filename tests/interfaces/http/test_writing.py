@@ -34,6 +34,7 @@ def texts(client, **filters):
 
 
 def test_an_upload_is_watched_kept_once_and_erased_with_its_source(served, client, tmp_path):
+    assert finished(client, client.post("/api/uploads", files={"file": ("bad.mp4", b"x")}))["status"] == "failed"
     video = film(tmp_path / "a.mp4", (scripted.NARRATOR, None)).read_bytes()
     job = finished(client, client.post("/api/uploads?at=2026-05-01T09:00", files={"file": ("../vallée.mp4", video)}))
     kept = Path(job["source"])

@@ -22,7 +22,6 @@ from seenit.interfaces.http.lanes import Lanes
 from seenit.interfaces.http.uploads import sweep
 from seenit.memory import Memory
 from seenit.memory.warming import warm
-from seenit.paths import uploads_folder
 
 # For responses that are on their way when the server is told to stop.
 _GRACE_SECONDS = 0.5
@@ -90,8 +89,7 @@ def run(
     try:
         with suppress(KeyboardInterrupt):
             lanes["live"].submit(begin).result()
-            uploads = lanes["live"].submit(lambda memory: uploads_folder(memory.path)).result()
-            sweep(uploads)
+            uploads = lanes["live"].submit(sweep).result()
             app = Guard(make_app(lanes, allowed, uploads), token, address.names, any_address=address.exposed)
             # The access log would hold what people ask.
             config = uvicorn.Config(

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from seenit.interfaces.http.forms import UNFINISHED, Received
+from seenit.memory import Memory
+from seenit.paths import uploads_folder
 
 
 @contextmanager
@@ -26,7 +28,20 @@ def kept(form: Received, uploads: Path) -> Iterator[Path]:
         raise
 
 
-def sweep(uploads: Path) -> None:
-    """Remove what was still arriving when a server was killed."""
+def sweep(memory: Memory) -> Path:
+    """At start, also remove what was still arriving when a server was killed. Returns the folder of uploads."""
+    uploads = uploads_folder(memory.path)
     for folder in uploads.glob(f"{UNFINISHED}*"):
         shutil.rmtree(folder, ignore_errors=True)
+    discard_failed(memory)
+    return uploads
+
+
+def discard_failed(memory: Memory) -> None:
+    """An upload that never became a source cannot be forgotten, so it would stay for ever."""
+    uploads = uploads_folder(memory.path)
+    latest = {Path(job.source): job.status for job in reversed(memory.jobs())}
+    failed = {file for file, status in latest.items() if status == "failed" and file.parent.parent == uploads}
+    if failed := {file for file in failed if file.exists()}:
+        for file in failed - {Path(each.source) for each in memory.sources()}:
+            shutil.rmtree(file.parent, ignore_errors=True)
