@@ -9,6 +9,7 @@ from benchmarks import (
     commands,
     facts,
     identity,
+    interfaces,
     languages,
     large,
     links,
@@ -37,6 +38,7 @@ PARTS = {
     "large": large.run,
     "live": live.run,
     "archive": archive.run,
+    "interfaces": interfaces.run,
 }
 
 shared, *chosen = sys.argv[1:]

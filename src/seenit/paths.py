@@ -10,7 +10,7 @@ StrPath = str | os.PathLike[str]
 
 def absolute(path: StrPath) -> Path:
     """Symbolic links stay as the user wrote them, so a source is shown under the name that it was given."""
-    return Path(os.path.normpath(Path(path).expanduser().absolute()))
+    return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111  (Path's own raises on `~nobody`.)
 
 
 def memory_path(given: StrPath | None) -> Path:

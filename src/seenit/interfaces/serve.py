@@ -1,13 +1,11 @@
 """`seenit serve`."""
 
-import re
 from functools import partial
 from typing import Annotated
 from urllib.parse import quote
 
 import typer
 
-from seenit.errors import UsageError
 from seenit.interfaces import show, terminal
 from seenit.interfaces.options import ConfigFile, Json, Language, MemoryFile, Preset, leading, progress
 from seenit.memory import Memory
@@ -48,14 +46,6 @@ def serve(
         Memory, path, config=config or leading["config"], preset=preset or leading["preset"], progress=terminal.Lines()
     )
     allowed = Allowed(allow or [], watch or [])
-
-    def follow(opened: Memory) -> None:
-        try:
-            opened.follow(*watch or [], senses=senses, language=language)
-        except UsageError as error:
-            # A mistyped URL is reported as a path, password and all.
-            raise UsageError(re.sub(r"(?s)^.*@|\?\S+", "…", str(error))) from None
-
     with Address(host, port, allow_host or []) as address:
         opener().close()
         token = token_for(path)
@@ -78,6 +68,6 @@ def serve(
             address,
             token,
             allowed,
-            begin=follow,
+            begin=lambda opened: opened.follow(*watch or [], senses=senses, language=language),
             on_ready=announce,
         )

@@ -1,5 +1,6 @@
 """Everything that one `Memory` has running in the background."""
 
+import os
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -49,8 +50,9 @@ class Following:
         """Returns its name."""
         if not streams.is_live(source):
             path = absolute(source)
-            if not path.is_dir():
-                raise UsageError(f"{path} is not a folder, a stream's URL or a camera such as camera:0")
+            if not os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises on a name that is too long.)
+                shown = streams.without_secrets(str(source))  # It may be a mistyped URL.
+                raise UsageError(f"{shown} is not a folder, a stream's URL or a camera such as camera:0")
             return self._add(files.printable(path), lambda: Folder(self._path, path, options))
         address = streams.address(str(source))
 

@@ -49,7 +49,7 @@ class Core:
         self.close()
 
     def close(self) -> None:
-        self._store.database.close()
+        self._store.close()
 
     def usage(self) -> list[Usage]:
         """The calls that this instance has made to servers, and their tokens."""

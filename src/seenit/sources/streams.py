@@ -33,12 +33,14 @@ def is_live(source: StrPath) -> bool:
 
 def name_of(source: str) -> str:
     label, location, scheme, _ = _parts(source)
-    if label or not scheme:
-        return label or location
-    # A password may hold any character, so all goes up to the last "@".
-    place, _, query = location.partition("://")[2].rpartition("@")[2].partition("#")[0].partition("?")
+    return label or (f"{scheme}://{without_secrets(location.partition('://')[2])}" if scheme else location)
+
+
+def without_secrets(location: str) -> str:
+    """What follows a URL's scheme. A password may hold any character, so all goes up to the last "@"."""
+    place, _, query = location.rpartition("@")[2].partition("#")[0].partition("?")
     channel = "&".join(pair for pair in query.split("&") if _CHANNEL.fullmatch(pair))
-    return _SECRET.sub(r"\1…", f"{scheme}://{place}?{channel}".rstrip("?"))
+    return _SECRET.sub(r"\1…", f"{place}?{channel}".rstrip("?"))
 
 
 def address(source: str) -> Address:
