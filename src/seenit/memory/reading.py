@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from seenit.errors import UsageError
+from seenit.languages import ENGLISH
 from seenit.memory.core import Core
 from seenit.nodes import FoundClip, FoundNode, Graph
 from seenit.paths import StrPath
@@ -10,6 +11,9 @@ from seenit.recall import profiles
 from seenit.recall.view import MAX_HITS, Filters, View
 from seenit.results import Hit, Source, Summary
 from seenit.times import When
+
+if TYPE_CHECKING:
+    from seenit.recall.recognition import Shown
 
 
 class Reading(Core):
@@ -44,6 +48,15 @@ class Reading(Core):
             raise UsageError("give a query, an image or audio to search by")
         search = self._searcher.search_clip if clips else self._searcher.search_node
         return search(view, query, k, deep=deep)
+
+    def warm(self) -> None:
+        """Load the text model and the index ahead of the first search. It downloads nothing and calls no server."""
+        models, setting = self._models, self._models.config.models.get("text")
+        if models.ready("text") and not (setting and setting.url):
+            models["text"].embed(["ready"], query=True)
+            # A memory that holds other languages needs the multilingual model for every search.
+            if models.ready("multilingual_text") or set(self._searcher.languages(self._view(Filters()))) <= {ENGLISH}:
+                self.search("who was here yesterday", language=ENGLISH)
 
     def search_node(
         self,

@@ -7,7 +7,6 @@ import pytest
 from seenit import Memory
 from seenit.errors import SetupError
 from seenit.interfaces.http.token import token_for
-from seenit.memory.warming import warm
 from seenit.models import hub
 from tests.serving import serving
 
@@ -61,7 +60,7 @@ def test_warming_downloads_nothing(memory, monkeypatch):
     monkeypatch.setattr(hub, "cached", lambda choice: None)
     monkeypatch.setattr(hub, "fetch", lambda choice, progress: fetched.append(choice))
     with Memory(memory.path) as by_default:
-        warm(by_default)
-    warm(memory)
+        by_default.warm()
+    memory.warm()
     assert not fetched
     assert "_searcher" in vars(memory)

@@ -21,7 +21,6 @@ from seenit.interfaces.http.guard import Guard
 from seenit.interfaces.http.lanes import Lanes
 from seenit.interfaces.http.uploads import sweep
 from seenit.memory import Memory
-from seenit.memory.warming import warm
 
 # For responses that are on their way when the server is told to stop.
 _GRACE_SECONDS = 0.5
@@ -72,7 +71,7 @@ def run(
             await super().startup(sockets)
             on_ready()
             # If this fails, the first search fails too, and says why.
-            lanes["search"].submit(warm)
+            lanes["search"].submit(Memory.warm)
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             lanes.stopping.set()
