@@ -71,7 +71,7 @@ class Folder:
         stamps = {}
         for file in files.find([self.path])[0] if self.path.is_dir() else ():
             with suppress(OSError):
-                if isinstance(file, files.File) and not file.path.parent.name.startswith(f"{self._memory.name}-"):
+                if isinstance(file, files.File):
                     states = (path.stat() for path in (file.path, *file.subtitles))
                     stamps[file.path] = tuple((state.st_size, state.st_mtime_ns) for state in states)
         return {path: stamp for path, stamp in stamps.items() if stamp[0][0]}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from seenit.errors import UsageError
 from seenit.languages import ENGLISH
 from seenit.memory.core import Core

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seenit.errors import InputError
-from seenit.paths import StrPath, absolute
+from seenit.paths import StrPath, absolute, clips_folder, uploads_folder
 
 SUBTITLE_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
@@ -88,7 +88,11 @@ def fingerprint(path: Path, size: int) -> str:
 
 def _walk(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted((name for name in folders if not name.startswith(".")), key=_natural)
+        # A memory may lie in the folder that it watches, and must not watch its own copies.
+        own = (
+            {beside(Path(name)).name for name in names for beside in (clips_folder, uploads_folder)} if folders else ()
+        )
+        folders[:] = sorted((name for name in folders if not name.startswith(".") and name not in own), key=_natural)
         yield from (Path(parent, name) for name in sorted(names, key=_natural) if not name.startswith("."))
 
 
