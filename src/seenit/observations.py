@@ -18,6 +18,8 @@ SPEAKER = "<speaker>"
 SLOT = re.compile(r"<speaker>|<other_(\d+)>")
 # One face leads a frame when it is this many times as high as the next.
 LEADING_RATIO = 1.5
+# The kind of sighting for a place that the sender named. It has no vector, and a "place" is one that a camera saw.
+TOLD_PLACE = "told_place"
 LIPS_RATE = 25
 # Sound and picture may be this many values apart, which is 0.2 s. Broadcasts measured from -0.18 to 0.12 s.
 LIPS_MARGIN = 5
@@ -34,7 +36,7 @@ def filled(text: str, name_in: Callable[[int], str]) -> str:
 
 def token(kind: str, entity: int) -> str:
     """An entity as the paper writes it in a text. A speaker tag is a voice that was read rather than heard."""
-    return f"<{ {'tag': 'voice', 'mention': 'name'}.get(kind, kind) }_{entity}>"
+    return f"<{ {'tag': 'voice', 'mention': 'name', TOLD_PLACE: 'place'}.get(kind, kind) }_{entity}>"
 
 
 @dataclass(frozen=True)

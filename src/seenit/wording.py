@@ -1,5 +1,6 @@
 """Times, moments and counts in words, the same in a summary's text as in the terminal."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -46,6 +47,12 @@ def brief_moment(hit: Hit, *, dated: bool) -> str:
     if offset(hit):
         return f"{source_name(hit)} {offset(hit)}{date}"
     return f"{source_name(hit)}{date or ','} {hit.at:%H:%M}"
+
+
+def in_place(name: str) -> str:
+    """It is "in the kitchen", but "in Lab 3" and "in my study"."""
+    common = re.fullmatch(r"(?!(?:the|an?|my|our|your|his|her|their) )[a-z -]+", name)
+    return f"in the {name}" if common else f"in {name}"
 
 
 def counted(number: float, one: str, many: str) -> str:

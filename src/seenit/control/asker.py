@@ -10,15 +10,15 @@ from seenit.recall import profiles
 from seenit.recall.view import View
 from seenit.words import whole
 
-_QUOTED = r"""["“„«「『][^"“”»」』]*["“”»」』]?|(?<!\w)['‘].*?['’](?!\w)"""
+QUOTED = r"""["“„«「『][^"“”»」』]*["“”»」』]?|(?<!\w)['‘].*?['’](?!\w)"""
 _ONLY_WANTS_THE_ANSWER = r"(?i:(?:^|[,.] |please |you )(?:tell|remind|show|give(?= me a (?:list|summary))) me\b)"
 _WE = r"\b(?:[Ww]e(?:['’]\w+)?|[Oo]urs?|us)\b"
 _LOOKALIKE = r"\b(?:(?:the|a|coal|gold) mine|(?:War|Part|Act|Chapter|Phase) I)\b|(?<=\w )M[ey](?= [A-Z])"
-_KEPT = re.compile(f"({_QUOTED}|{_ONLY_WANTS_THE_ANSWER}|{_WE}|{_LOOKALIKE})")
+_KEPT = re.compile(f"({QUOTED}|{_ONLY_WANTS_THE_ANSWER}|{_WE}|{_LOOKALIKE})")
 _AFTER_ITS_VERB = re.compile(rf"\b((?:{AUXILIARIES})(?:n['’]t)?|(?:ca|wo)n['’]t) I\b(?!['’])", re.I)
 _JOINED = re.compile(r"\b((?:[A-Z]\w+|my \w+|you) and) I\b(?!['’])")
 _AGREEING = {"do": "does", "don't": "doesn't", "am": "is", "aren't": "isn't", "have": "has", "haven't": "hasn't"}
-_CHINESE = re.compile(rf"({_QUOTED}|^(?:请|請)?(?:告诉|告訴|提醒)我|我[们們]|自我)|我(?:自己)?")
+_CHINESE = re.compile(rf"({QUOTED}|^(?:请|請)?(?:告诉|告訴|提醒)我|我[们們]|自我)|我(?:自己)?")
 # Where the verb alone says "I", only its commonest forms are known.
 _FIRST_PERSON = {
     "es": r"\b(?:yo|m[eií]|mis|mí[oa]s?|conmigo|soy|estoy|tengo|voy|he|hago|puedo|quiero|vivo|dije|hice|fui)\b",
@@ -71,7 +71,7 @@ class Asker:
             return "".join(parts).replace(_NAME, self.name)
         if language == "zh":
             return _CHINESE.sub(lambda found: found[1] or self.name, question)
-        own = language in _FIRST_PERSON and re.search(_FIRST_PERSON[language], re.sub(_QUOTED, "", question), re.I)
+        own = language in _FIRST_PERSON and re.search(_FIRST_PERSON[language], re.sub(QUOTED, "", question), re.I)
         return f"{self.name}: {question}" if own or for_a_chat_model else question
 
 
@@ -84,11 +84,11 @@ class _WithoutNames(Roster):
 
 def _in_third_person(text: str) -> str:
     text = re.sub(r"\bi\b(?!\.\w)", "I", text)
-    text = _AFTER_ITS_VERB.sub(lambda found: f"{_agreeing(found[1])} {_NAME}", text)
+    text = _AFTER_ITS_VERB.sub(lambda found: f"{agreeing(found[1])} {_NAME}", text)
     text = _JOINED.sub(rf"\1 {_NAME}", text)
     return third_person(re.sub(r"(?<=about )myself\b", "me", text), _NAME)
 
 
-def _agreeing(verb: str) -> str:
-    agreeing = _AGREEING.get(verb.lower().replace("’", "'"), verb)
-    return agreeing.capitalize() if verb[0].isupper() else agreeing
+def agreeing(verb: str) -> str:
+    singular = _AGREEING.get(verb.lower().replace("’", "'"), verb)
+    return singular.capitalize() if verb[0].isupper() else singular

@@ -1,7 +1,7 @@
 """Hits as a reader gets them: sentences that stand alone, each with its time and with what was said around it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
@@ -11,7 +11,6 @@ from seenit.meaning.dating import spoken_of, with_dates
 from seenit.recall.index import SILENCE_SECONDS
 from seenit.recall.view import View
 from seenit.results import Hit
-from seenit.store.memories import Scope
 from seenit.times import local_time
 
 MOST_CHARACTERS, MOST_SENTENCES = 400, 60
@@ -121,7 +120,7 @@ class Script:
     def __init__(self, view: View) -> None:
         self.view = view
         # A filter by person picks the hits, but what others said around them is still their context.
-        self.scope = Scope(None, view.scope.sources, view.scope.after, view.scope.before)
+        self.scope = replace(view.scope, entities=None, language=None)
         self._of_event: dict[int, list[Passage]] = {}
 
     def passages(self, hits: Sequence[Hit]) -> list[Passage]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -92,8 +92,20 @@ def split(
 
 
 @app.command()
+def mark(
+    person: Someone,
+    mark: Annotated[Literal["own", "ignored", "none"], typer.Argument(metavar="own|ignored|none")],
+    memory: MemoryFile = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Say that a voice is the agent's own, or one whose words are not to be kept, such as a television's."""
+    _correct(lambda opened: opened.mark_voice(person, None if mark == "none" else mark), memory, config, as_json)
+
+
+@app.command()
 def undo(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json = False) -> None:
-    """Take back the latest name, add, merge or split."""
+    """Take back the latest name, add, merge, split or mark."""
     _correct(Memory.undo, memory, config, as_json)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from seenit.interfaces import show
 from seenit.results import Appearance, LikelyMerge, Person, Profile
 from seenit.times import clock
-from seenit.wording import counted, day_and_time
+from seenit.wording import counted, day_and_time, in_place
 
 # A list this short is not worth folding, and one with more nameless people than this is not worth reading.
 FEW, MOST_NAMELESS = 5, 20
@@ -23,7 +23,7 @@ def listing(everyone: Sequence[Person], *, fold: bool = True) -> None:
             str(person.id),
             (person.label, "bold" if person.name else ""),
             str(person.faces),
-            str(person.voices),
+            f"{person.voices} ({person.voice})" if person.voice else str(person.voices),
             _few(person.seen_in),
             _few(person.heard_in) if person.seconds else ("only talked about", "dim"),
         ]
@@ -60,7 +60,7 @@ def recognized(people: Sequence[Person]) -> None:
 def profile(known: Profile, everyone: Sequence[Person]) -> None:
     person = known.person
     has = [counted(person.faces, "face", "faces"), counted(person.voices, "voice", "voices")]
-    named = ["named by you"] * (known.named_by == "you")
+    named = ["named by you"] * (known.named_by == "you") + [f"voice marked {person.voice}"] * bool(person.voice)
     show.line((person.label, "bold"), (f"  {', '.join([f'id {person.id}', *has, *named])}", "dim"))
     rows = {
         "last seen": _when(known.last_seen),
@@ -99,7 +99,7 @@ def _when(moment: Appearance | None) -> str:
     if moment is None:
         return ""
     offset = f" {clock(moment.start)}" if moment.start else ""
-    place = f", in the {moment.place}" if moment.place else ""
+    place = f", {in_place(moment.place)}" if moment.place else ""
     return f"{day_and_time(moment.at)}{place} ({Path(moment.source).name}{offset})"
 
 

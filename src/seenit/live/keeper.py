@@ -1,12 +1,12 @@
 """Putting a live clip on disk and in the queue, within the disk budget."""
 
 import shutil
-from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from seenit.media.clipper import Take
+from seenit.memorize.places import Changes, tell_places
 from seenit.senses import HEARING, SIGHT
 from seenit.store import Store
 
@@ -17,9 +17,6 @@ LEAST_QUEUE_BYTES = 10**9
 SPARED_DISK_BYTES = 10**9
 # About ten minutes of one camera. Past it the oldest clips are heard but never looked at.
 MOST_TO_SEE = 100
-
-Places = Sequence[tuple[float, str | None]]
-"""Each time at which the sender's place changed, oldest first."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class Keeper:
     senses: frozenset[str]
     language: str | None
 
-    def keep(self, take: Take, *, missed: str | None = None, places: Places = ()) -> None:
+    def keep(self, take: Take, *, missed: str | None = None, places: Changes = ()) -> None:
         """`missed` is why nothing was recorded since the clip before."""
         to_hear = self.senses & HEARING if take.has_sound else frozenset()
         to_see = self.senses & SIGHT if take.has_picture else frozenset()
@@ -47,6 +44,7 @@ class Keeper:
                 store.kept.add_gap(source.id, source.seconds, start, missed or "nothing was being recorded")
             number = store.sources.next_clip_number(source.id)
             clip_id = store.sources.put_clip(source.id, number, start, end)
+            tell_places(store, source, clip_id, start, end, places)
             store.sources.finish(source.id, to_hear | to_see | facts)
             queues = (to_hear | facts, to_see) if to_hear else (to_hear, to_see | facts)
             store.kept.add(clip_id, take.mp4, *queues, self.language)

@@ -13,6 +13,7 @@ from seenit.memorize.worth import Worth
 from seenit.memorize.writer import EVENT_SENSES
 from seenit.models.roles import Models
 from seenit.observations import Fact
+from seenit.people.own_voice import said_by_the_agent
 from seenit.people.roster import Roster
 from seenit.people.ties import tie_clip
 from seenit.recall.index import SILENCE_SECONDS
@@ -55,6 +56,8 @@ class Conclusions:
         with store.writing():
             ours = [clip for clip in material if self._is_ours(clip, material[clip])]
             events = {event.id: event for event in store.memories.get(each for fact in drawn for each in fact.cites)}
+            for own in said_by_the_agent(store, self._roster, (fact.cites[-1] for fact in drawn)):
+                del events[own]  # A large model proposes facts from every line.
             for clip_id in ours:
                 store.memories.remove(clip_id, None)
                 for fact, vector in zip(drawn, vectors, strict=True):
@@ -98,7 +101,8 @@ class Conclusions:
         known = [event for event in known if event.language == ENGLISH]
         mentions = self._store.sightings.mentioned(event.id for event in known)
         speakers = {m.memory_id: m.entity and self._roster.person_of(m.entity) for m in mentions if m.role == "speaker"}
-        return [line for line in drafts.lines(known, speakers) if line.event.clip_id == first.clip_id]
+        wanted = {event.id for event in events} - said_by_the_agent(self._store, self._roster, speakers)
+        return [line for line in drafts.lines(known, speakers) if line.event.id in wanted]
 
     def _judge(self) -> Judge:
         return Judge(self._models["facts"])

@@ -101,14 +101,13 @@ def _main_voice(models: Models, turns: list[Sighting], face: list[Sighting], pat
     apart = np.zeros((len(turns), len(turns)), bool)
     voices = [[turns[i] for i in members] for members in group(unstored(turns), apart, models.scale("voices"))]
     if face:
-        tracks = [_as_stored(track, number) for number, track in enumerate(face, 1)]
-        votes = [sum(sum(talking_faces(_as_stored(turn, 0), tracks).values()) for turn in own) for own in voices]
+        tracks = [StoredSighting.standing_for(track, number) for number, track in enumerate(face, 1)]
+        votes = [
+            sum(sum(talking_faces(StoredSighting.standing_for(turn, 0), tracks).values()) for turn in own)
+            for own in voices
+        ]
         return voices[int(np.argmax(votes))] if max(votes) >= RULES["lips"].least else []
     first = max(voices, key=probe.seconds)
     if models.scale("voices").doubt and probe.seconds(first) < LEAST_SHARE * probe.seconds(turns):
         raise InputError(f"{path}: {len(voices)} people speak in it; cut it to the one who is meant")
     return first
-
-
-def _as_stored(sighting: Sighting, number: int) -> StoredSighting:
-    return StoredSighting(number, sighting.kind, 0, sighting.start, sighting.end, 0, True, None, sighting.extra)

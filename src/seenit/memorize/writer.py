@@ -1,17 +1,24 @@
 """Writes to the graph, a clip to a transaction. Every model call is made before the transaction opens."""
 
+from dataclasses import replace
+
 from seenit.config import Role
 from seenit.media.clips import Clip
+from seenit.memorize import ignoring
 from seenit.memorize.embedding import vectors_of
 from seenit.models.roles import Models
 from seenit.observations import Event, Sighting
 from seenit.people.anchors import moor
 from seenit.people.matching import Matcher, reconsider
 from seenit.people.name_votes import is_placeholder
+from seenit.people.roster import Roster
 from seenit.people.ties import tie_clip
 from seenit.perceive.perceiver import Perceived
+from seenit.senses import HEARING
 from seenit.store import Store
+from seenit.store.entities import RECENT
 from seenit.store.markers import TEXT_KINDS, Stretch
+from seenit.store.sightings import StoredSighting
 from seenit.words import folded
 
 EVENT_SENSES = {"speech": ("speech", "note"), "scenes": ("scene",), "screen": ("screen",)}
@@ -54,11 +61,13 @@ class Writer:
                 senses -= already  # Another process may have got here first.
             elif forgotten:  # A second look might find what was forgotten at other times than the first did.
                 senses, redo = senses - (already - {"facts"}), False
+            wary = store.corrections.has_mark("ignored")
+            found, unwanted = self._heeded(clip_id, senses, found, matchers.get("voice")) if wary else (found, [])
             orphaned = redo and self._erase(clip_id, senses)
             began_at = source.began_at
             kept = {name for sense in senses for name in EVENT_SENSES.get(sense, ())}
             events = [pair for pair in zip(found.events, vectors, strict=True) if pair[0].sense in kept]
-            events = [pair for pair in events if is_outside(pair[0], forgotten)]
+            events = [pair for pair in events if is_outside(pair[0], forgotten) and pair[0] not in unwanted]
             for event, vector in events:
                 store.embeddings.put(self._add_event(source_id, clip_id, event, began_at), vector)
             if found.footage is not None and (senses or redo) and not forgotten:
@@ -76,12 +85,28 @@ class Writer:
                 matcher.revise(clip_id)
             if matchers.keys() & {"face", "voice"}:
                 reconsider(store, clip_id)
+            if wary:
+                store.sightings.thin_ignored(RECENT)
             for sense in senses - {"facts"}:
                 store.sources.mark(clip_id, sense)
             if "facts" in senses or (("speech" in senses or orphaned) and "facts" in already):
                 store.sources.mark(clip_id, "facts", done=False)
                 store.backlog.propose(clip_id, None)
         return clip_id, len(events)
+
+    def _heeded(
+        self, clip_id: int, senses: frozenset[str], found: Perceived, voices: Matcher | None
+    ) -> tuple[Perceived, list[Event]]:
+        """With the turns of ignored voices flagged, and then their lines, which are never to reach the file."""
+        if not senses & HEARING:
+            return found, []
+        ignored = Roster(self._store, self._models.config.links).marked("ignored")
+        turns = self._store.sightings.in_clip(clip_id)
+        if voices and "voices" in senses:
+            found = replace(found, sightings=ignoring.flagged(found.sightings, voices, ignored))
+            turns = [StoredSighting.standing_for(each, number) for number, each in enumerate(found.sightings)]
+        turns = [each for each in turns if each.kind == "voice"]
+        return found, [event for event in found.events if ignoring.is_ignored(event, turns, ignored)]
 
     def _add_event(self, source_id: int, clip_id: int, event: Event, began_at: float) -> int:
         at = began_at + event.start if event.at is None else event.at

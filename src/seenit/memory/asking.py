@@ -32,13 +32,19 @@ class Asking(Core):
     ) -> Answer:
         """Search and answer. The answer is None when the memory does not hold it, unless you let it `guess`.
 
-        `asker` is who "I" and "my" are.
+        `asker` is who "I" and "my" are, and "you" is the voice that is marked as the agent's own.
         """
-        from seenit.control import ask, toolbox
+        from seenit.control import agent, ask, toolbox
         from seenit.control.asker import Asker
+        from seenit.recall.search import check_query
 
         view = self._view(Filters(person, source, after, before, language))
         who = None
+        if own := agent.agent_of(view):
+            check_query(question)
+            if agent.asks_its_name(question):
+                question, asker = "Who am I?", own
+            question = agent.addressed(view, own, question)
         if asker is not None:
             with self._store.reading():
                 today = self._today()
@@ -80,4 +86,5 @@ class Asking(Core):
         if image is None and audio is None:
             raise UsageError("give an image or audio")
         entities, roster = self._recognizer.identify(image, audio, rate), self._view(Filters()).roster
-        return [roster.person(person) for person in roster.people_of(entities)]
+        agent = roster.people_of(roster.marked("own"))
+        return [roster.person(person) for person in roster.people_of(entities) if person not in agent]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from seenit.memory.core import Core
 from seenit.paths import StrPath, absolute
-from seenit.people import corrections
+from seenit.people import corrections, own_voice
 from seenit.people.proposals import likely_merges
 from seenit.recall import profiles
 from seenit.recall.view import Filters, View
@@ -37,7 +39,7 @@ class People(Core):
             return self._corrected()
 
     def merge(self, person: str | int, other: str | int) -> Correction:
-        with self._store.writing():
+        with self._correcting():
             corrections.merge(self._store, self._today(), person, other)
             return self._corrected()
 
@@ -58,13 +60,23 @@ class People(Core):
 
     def mark_voice(self, person: str | int, mark: Literal["own", "ignored"] | None) -> Correction:
         """Take this voice for the agent's own, or keep nothing more that it says. None makes it ordinary again."""
-        raise NotImplementedError
+        with self._correcting():
+            corrections.mark_voice(self._store, self._today(), person, mark)
+            return self._corrected()
 
     def undo(self) -> Correction:
-        """Take back the latest `name`, `merge`, `split` or `add` that still stands."""
-        with self._store.writing():
+        """Take back the latest `name`, `merge`, `split`, `add` or `mark_voice` that still stands."""
+        with self._correcting():
             undone = corrections.undo(self._store, self._today())
             return self._corrected(undone)
+
+    @contextmanager
+    def _correcting(self) -> Iterator[None]:
+        """For a correction that may change which voices are the agent's own."""
+        with self._store.writing():
+            before = self._today().marked("own")
+            yield
+            own_voice.follow(self._store, before, self._today())
 
     def _corrected(self, undone: StoredCorrection | None = None) -> Correction:
         roster = self._today()

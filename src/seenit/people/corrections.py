@@ -7,10 +7,15 @@ from seenit.errors import UsageError
 from seenit.people import anchors
 from seenit.people.roster import Roster
 from seenit.store import Store
-from seenit.store.corrections import StoredCorrection
+from seenit.store.corrections import Mark, StoredCorrection
 from seenit.store.entities import Member
 
 MAX_NAME = 200
+_MARKED = {
+    "own": "Took the voice of {} for the agent's own",
+    "ignored": "Ignoring the voice of {} from now on; what it has said stays until it is forgotten",
+    None: "Took the mark off the voice of {}",
+}
 
 Parts = list[tuple[int, list[int]]]
 
@@ -87,6 +92,15 @@ def split(
         name=kept.name if kept else None,
         replaces=kept,
     )
+
+
+def mark_voice(store: Store, roster: Roster, who: str | int, mark: Mark | None) -> None:
+    if mark not in tuple(_MARKED):
+        raise UsageError(f'a voice is marked "own", "ignored" or None, not {mark!r}')
+    person = roster.resolve_one(who)
+    if not (voices := [part for part in parts(store, roster, person) if roster.kinds[part[0]] == "voice"]):
+        raise UsageError(f"{roster.label(person)} has no voice to mark; `seenit people add` takes a recording of it")
+    store.corrections.add("mark", _MARKED[mark].format(called(roster, person)), [voices], mark=mark)
 
 
 def undo(store: Store, roster: Roster) -> StoredCorrection:

@@ -9,11 +9,12 @@ from functools import cached_property
 from seenit.errors import UsageError
 from seenit.people import naming
 from seenit.people.linking import RULES, Method, links
+from seenit.people.name_votes import WEIGHTS
 from seenit.people.settlement import Settlement
 from seenit.people.unions import Unions
 from seenit.results import Person
 from seenit.store import Store
-from seenit.store.corrections import StoredCorrection
+from seenit.store.corrections import Mark, StoredCorrection
 from seenit.store.tallies import Presence
 from seenit.words import folded, is_unspaced, spaced_words, whole
 
@@ -36,13 +37,14 @@ class Roster:
         self.unions = Unions()
         self.corrections = store.corrections.all()
         self._follow_corrections()
-        self.votes = store.tallies.votes(RULES[method].worth, before)
+        self._marks = self._marked_voices()
+        self.votes = [vote for vote in store.tallies.votes(RULES[method].worth, before) if vote[0] not in self._marks]
         for pair in (
             *links(store.tallies.votes(RULES["tag"].worth, before), RULES["tag"], {}),
             *links(self.votes, RULES[method], self.seconds),
         ):
             self.unions.unite(*pair)
-        self._settled: Settlement = self._settle(store.tallies.names(naming.TAG_WEIGHT, before), former)
+        self._settled: Settlement = self._settle(self._heeded(store.tallies.names(naming.TAG_WEIGHT, before)), former)
         self._entities, self._names, self.elected = self._settled.entities, self._settled.names, self._settled.elected
         self.given = self._settled.given
         """The correction that names each person, where one does."""
@@ -75,6 +77,11 @@ class Roster:
             if self.kinds[entity] != "mention" or self.kinds[person] == "mention"
         )
 
+    def marked(self, mark: Mark) -> frozenset[int]:
+        """The voices that have this mark, and the speaker tags that go with them."""
+        people = self.people_of(voice for voice, given in self._marks.items() if given == mark)
+        return frozenset(entity for entity in self.entities_of(people) if self.kinds[entity] in ("voice", "tag"))
+
     def name(self, person: int) -> str | None:
         return self._names.get(person)
 
@@ -92,6 +99,7 @@ class Roster:
             heard_in=list(dict.fromkeys(row.source for row in rows if row.kind in ("voice", "tag"))),
             mentioned_in=list(dict.fromkeys(row.source for row in rows if row.kind == "mention")),
             seconds=round(_seconds_present(rows), 1),
+            voice=next((self._marks[row.entity] for row in rows if row.entity in self._marks), None),
         )
 
     def people(self) -> list[Person]:
@@ -163,6 +171,20 @@ class Roster:
                     self.unions.unite(first, part.entity)
         for correction in self._namings:
             self.unions.take_side(correction.parts[0].entity, "name", naming.words(correction.name or ""))
+
+    def _marked_voices(self) -> dict[int, Mark]:
+        """The latest mark holds, also for the voices that the user has merged with the marked one."""
+        markings = (each for each in reversed(self.corrections) if each.action == "mark")
+        marks = {self.unions.root(part.entity): each.mark for each in markings for part in each.parts}
+        voices = (entity for entity, kind in self.kinds.items() if kind == "voice") if marks else ()
+        return {voice: mark for voice in voices if (mark := marks.get(self.unions.root(voice)))}
+
+    def _heeded(self, votes: list[naming.Vote]) -> list[naming.Vote]:
+        """A marked voice may say its own name, and no one else's."""
+        if not self._marks:
+            return votes
+        said = set(self._store.memories.tied_to(frozenset(self._marks)))
+        return [v for v in votes if v[3] not in said or (v[0] in self._marks and v[2] >= WEIGHTS["own"][0])]
 
     @cached_property
     def _namings(self) -> list[StoredCorrection]:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from seenit.observations import SPEAKER
+from seenit.observations import SPEAKER, TOLD_PLACE, Event
 from seenit.people.anchors import found_again
 from seenit.people.linking import lone_faces
 from seenit.people.name_votes import vote_names
@@ -25,6 +25,8 @@ AT_ONCE_SECONDS = 0.5
 AGAINST_A_SECOND, AGAINST_SECONDS = 0.08, 5
 # Whoever speaks comes first among a memory's people, then faces by size, then those only named.
 SPEAKER_WEIGHT, NAMED_WEIGHT = 1, 0
+# A told place comes first. The one that was seen is tied too, since a photo is matched against that.
+PLACE_WEIGHTS = {TOLD_PLACE: 2, "place": 1}
 
 Kinds = Mapping[str, Sequence[StoredSighting]]
 
@@ -66,8 +68,9 @@ def _mention(store: Store, memory: StoredMemory, kinds: Kinds) -> None:
 
 def _mentions(memory: StoredMemory, kinds: Kinds) -> Iterator[tuple[StoredSighting, str, float]]:
     time = memory.extra.get("frame_time", (memory.start + memory.end) / 2)
-    if place := next((each for each in reversed(kinds["place"]) if each.start <= time <= each.end), None):
-        yield place, "place", 1
+    for kind, weight in PLACE_WEIGHTS.items():
+        if place := next((each for each in reversed(kinds[kind]) if each.start <= time <= each.end), None):
+            yield place, "place", weight
     if memory.sense and memory.written and (memory.extra["who"] or "frame_time" not in memory.extra):
         return  # It is about those in its slots, whoever else was there.
     if "frame_time" in memory.extra:
@@ -77,7 +80,7 @@ def _mentions(memory: StoredMemory, kinds: Kinds) -> Iterator[tuple[StoredSighti
         return
     event = memory.extra.get("stated_in", memory.id)
     tag = next((tag for tag in kinds["tag"] if tag.extra["event"] == event), None)
-    if memory.extra.get("spoken", True) and (speaker := tag or _voice_of(memory, kinds["voice"])):
+    if memory.extra.get("spoken", True) and (speaker := tag or voice_of(memory, kinds["voice"])):
         yield speaker, "speaker", SPEAKER_WEIGHT
     for mention in kinds["mention"]:
         if (
@@ -87,7 +90,7 @@ def _mentions(memory: StoredMemory, kinds: Kinds) -> Iterator[tuple[StoredSighti
             yield mention, "named", NAMED_WEIGHT
 
 
-def _voice_of(memory: StoredMemory, voices: Sequence[StoredSighting]) -> StoredSighting | None:
+def voice_of(memory: StoredMemory | Event, voices: Sequence[StoredSighting]) -> StoredSighting | None:
     speakers: dict[object, list[StoredSighting]] = defaultdict(list)
     for voice in voices:
         if _overlap(voice, memory) > 0:
@@ -105,5 +108,5 @@ def _at_once(one: StoredSighting, other: StoredSighting) -> bool:
     return one.start == other.start if one.kind == "object" else _overlap(one, other) >= AT_ONCE_SECONDS
 
 
-def _overlap(one: StoredSighting, other: StoredSighting | StoredMemory) -> float:
+def _overlap(one: StoredSighting, other: StoredSighting | StoredMemory | Event) -> float:
     return min(one.end, other.end) - max(one.start, other.start)

@@ -89,6 +89,9 @@ class Index:
         inside = np.ones(len(self.ids), bool)
         if (entities := scope.entities) is not None:
             inside &= self._looked_up(("of", entities), lambda: self._store.memories.tied_to(entities))
+        if (unheard := scope.unheard) is not None:
+            said = self._looked_up(("of", unheard), lambda: self._store.memories.tied_to(unheard))
+            inside &= self.ends_asking | ~said
         if scope.sources is not None:
             inside &= np.isin(self._columns["source"], list(scope.sources))
         if scope.after is not None:

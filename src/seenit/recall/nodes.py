@@ -123,7 +123,7 @@ class Nodes:
         if person:
             text: str | None = roster.label(person)
         else:
-            text = self.view.place_name(row.id) if row.kind == "place" else row.extra.get("thing")
+            text = row.extra.get("thing") if row.kind == "object" else self.view.place_name(row.id)
         extra = {
             "text": text,
             "character": person and character_id(person),

@@ -10,6 +10,7 @@ from seenit.results import Appearance, Hit, Profile, Relation
 from seenit.store.memories import Scope
 from seenit.store.tallies import Moment
 from seenit.times import local_time
+from seenit.wording import in_place
 
 MOST_FACTS, MOST_RELATIONS, MOST_QUOTED = 100, 10, 3
 
@@ -71,7 +72,7 @@ def _last(view: View, entities: frozenset[int], kinds: tuple[str, ...]) -> Appea
 
 
 def _place(view: View, moment: Moment) -> str | None:
-    return view.place_name(view.store.tallies.place_of(moment.sighting_id))
+    return view.place_name(view.store.places.of(moment.sighting_id))
 
 
 def _as_hit(view: View, moment: Moment) -> Hit:
@@ -81,7 +82,7 @@ def _as_hit(view: View, moment: Moment) -> Hit:
         id=-moment.sighting_id,
         kind="episodic",
         sense="scene" if seen else "speech",
-        text=f"{view.roster.label(person)} is {'seen' if seen else 'heard'}{f' in the {place}' if place else ''}.",
+        text=f"{view.roster.label(person)} is {'seen' if seen else 'heard'}{f' {in_place(place)}' if place else ''}.",
         source=moment.source,
         start=round(moment.start, 3),
         end=round(moment.end, 3),

@@ -12,7 +12,7 @@ from seenit.recall.search import Searcher
 from seenit.recall.view import View
 from seenit.results import Hit
 from seenit.store.memories import StoredMemory
-from seenit.words import colours_agree, terms
+from seenit.words import colours_agree, folded, terms
 
 CANDIDATES = 60
 LATEST, EVENTS_OF_A_PLACE = 3, 8
@@ -81,26 +81,47 @@ class Surroundings:
         return self._view.hits(scenes[:LATEST])
 
     def in_place(self, name: str) -> list[Hit]:
-        """The latest events in a kind of place, such as "kitchen". With none named, in the place last seen."""
-        scope = self._view.scope
-        if wanted := place_in(name):
-            found = self._searcher.search_node(self._view, wanted, CANDIDATES)
-            mentions = self._store.sightings.mentioned(hit.id for hit in found if hit.sense == "scene")
-            candidates = {m.entity for m in mentions if m.role == "place" and m.entity}
-            places = {place for place in candidates if (self._view.place_name(place) or "").endswith(wanted)}
-        else:
-            places = {self._store.tallies.latest("place", scope.sources, scope.before or float("inf")) or 0}
+        """The latest events in a told place, or a kind of place. With none named, in the place last seen or told."""
+        scope, view = self._view.scope, self._view
+        places = told_as(view, name)
+        if (kind := place_in(name)) and (not places or _bare(name) == kind):
+            places |= self._seen_as(kind)
+        elif not places:
+            places = {self._store.places.latest(scope.sources, scope.before or math.inf) or 0}
         there = self._store.memories.ids(replace(scope, entities=frozenset(places)))
+        if places - view.told_places.keys():  # The camera's guess does not hold where another place was told.
+            elsewhere = self._store.memories.tied_to(frozenset(view.told_places.keys() - places))
+            there = list(set(there).difference(elsewhere))
         events = [
-            m for m in self._store.memories.get(there[-CANDIDATES * 10 :], scope) if m.sense in ("speech", "scene")
+            m
+            for m in self._store.memories.get(sorted(there)[-CANDIDATES * 10 :], scope)
+            if m.sense in ("speech", "scene")
         ]
         happenings = [event for event in events if "thing" not in event.extra] or events
         return self._view.hits(happenings[-EVENTS_OF_A_PLACE:])
+
+    def _seen_as(self, kind: str) -> set[int]:
+        found = self._searcher.search_node(self._view, kind, CANDIDATES)
+        mentions = self._store.sightings.mentioned(hit.id for hit in found if hit.sense == "scene")
+        candidates = {m.entity for m in mentions if m.role == "place" and m.entity} - self._view.told_places.keys()
+        return {place for place in candidates if (self._view.place_name(place) or "").endswith(kind)}
 
     def _for_as_long_as_shown(self, scene: StoredMemory) -> StoredMemory:
         if "thing" not in scene.extra:
             return scene
         return replace(scene, end=self._store.tallies.in_view_until(scene, self._view.scope.before or math.inf))
+
+
+def told_as(view: View, name: str) -> set[int]:
+    """The told places of this name. With none, "the kitchen" is also "upstairs kitchen"."""
+    wanted, names = _bare(name), {place: _bare(told) for place, told in view.told_places.items()}
+    same = {place for place, told in names.items() if told == wanted}
+    return same or {place for place, told in names.items() if wanted == place_in(told) and told.endswith(wanted)}
+
+
+def _bare(name: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", folded(name))) or name
+    return re.sub(r"^(?:the|this|my|our) ", "", words)
 
 
 def _labels(thing: str) -> list[str]:

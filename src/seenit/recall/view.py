@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PurePath
 
 from seenit.errors import UsageError
@@ -20,6 +21,7 @@ from seenit.store import Store
 from seenit.store.memories import Scope, StoredMemory
 from seenit.store.sightings import Mention
 from seenit.times import When, local_time, parse_time
+from seenit.wording import in_place
 from seenit.words import whole
 
 CAPTIONS_OF_A_PLACE = 50
@@ -128,8 +130,18 @@ class View:
     def is_caption(self, hit: Hit) -> bool:
         return hit.id in self._captions
 
+    @cached_property
+    def told_places(self) -> dict[int, str]:
+        return self.store.places.told()
+
+    def told_place_of(self, hit: Hit) -> str | None:
+        places = (mention.entity or 0 for mention in self.store.sightings.mentioned([hit.id]))
+        return next(filter(None, map(self.told_places.get, places)), None)
+
     def place_name(self, place: int | None) -> str | None:
-        """The kind of place that most of its captions speak of."""
+        """What it was told as, or else the kind of place that most of its captions speak of."""
+        if place in self.told_places:
+            return self.told_places[place]
         if place and place not in self._place_names:
             scope = Scope(frozenset([place]), before=self.scope.before)
             scenes = self.store.memories.events(scope, latest=CAPTIONS_OF_A_PLACE, sense="scene")
@@ -153,7 +165,7 @@ class View:
             text = filled(text, lambda number: self.roster.label(slots.get(number)))
         elif "thing" in memory.extra:
             place = self.place_name(next((m.entity for m in mentions if m.role == "place"), None))
-            text = f"{text.removesuffix('.').removesuffix(' in view')} in the {place}." if place else text
+            text = f"{text.removesuffix('.').removesuffix(' in view')} {in_place(place)}." if place else text
         elif memory.sense == "scene":
             self._captions[memory.id] = text
             faces = [mention for mention in mentions if mention.role == "seen"]

@@ -16,6 +16,7 @@ from seenit.store.jobs import Jobs
 from seenit.store.kept import Kept
 from seenit.store.markers import Markers
 from seenit.store.memories import Memories
+from seenit.store.places import Places
 from seenit.store.retention import Retention
 from seenit.store.sightings import Sightings
 from seenit.store.sources import Sources
@@ -31,6 +32,7 @@ class Store:
         self.facts = Facts(self.database)
         self.sightings = Sightings(self.database)
         self.entities = Entities(self.database)
+        self.places = Places(self.database)
         self.tallies = Tallies(self.database)
         self.corrections = Corrections(self.database)
         self.embeddings = Embeddings(self.database)

@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from seenit.store.database import LIST, Database, listed
 
-Action = Literal["name", "merge", "split", "add"]
+Action = Literal["name", "merge", "split", "add", "mark"]
+Mark = Literal["own", "ignored"]
 _SPOT = "json_quote(coalesce(json_extract(extra, '$.name'), json_extract(extra, '$.poses[0]')))"
 
 
@@ -29,6 +30,7 @@ class StoredCorrection:
     name: str | None
     replaces: int | None
     source_id: int | None
+    mark: Mark | None
     parts: list[Part]
     """In the order given. A name goes to the first."""
 
@@ -57,6 +59,7 @@ class Corrections:
         name: str | None = None,
         replaces: StoredCorrection | None = None,
         source_id: int | None = None,
+        mark: Mark | None = None,
     ) -> None:
         """Each party is a list of parts, and each part an entity with the sightings to anchor it by."""
         row = {
@@ -64,6 +67,7 @@ class Corrections:
             "name": name,
             "replaces": replaces and replaces.id,
             "source_id": source_id,
+            "mark": mark,
             "at": time.time(),
         }
         correction_id = self._db.insert("corrections", action=action, **row)
@@ -90,8 +94,12 @@ class Corrections:
         parts = defaultdict(list)
         for correction_id, *part, _ in rows:
             parts[correction_id].append(Part(*part))
-        sql = "SELECT id, action, summary, name, replaces, source_id FROM corrections ORDER BY id DESC"
+        sql = "SELECT id, action, summary, name, replaces, source_id, mark FROM corrections ORDER BY id DESC"
         return [StoredCorrection(*row, parts[row[0]]) for row in self._db.run(sql)]  # type: ignore[call-arg]
+
+    def has_mark(self, mark: Mark) -> bool:
+        """Whether any voice was ever given it."""
+        return bool(self._db.value("SELECT 1 FROM corrections WHERE mark = ?", mark))
 
     def holders(self, correction_id: int, party: int) -> list[tuple[int, int]]:
         """Each part of a party, with each entity that has any of its anchors."""

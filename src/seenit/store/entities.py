@@ -32,8 +32,8 @@ class Entities:
         return self._db.insert("entities", kind=kind, model=model)
 
     def labelled(self, kind: str, label: str, source_id: int, *, local: bool) -> int:
-        """The entity of a tag or mention. One of the source's own comes before the one that all sources share."""
-        label = label if kind == "tag" else f"\n{label}"
+        """The entity of a tag, mention or told place. A source's own comes before the one that all share."""
+        label = {"tag": "", "mention": "\n"}.get(kind, "\t") + label
         own = f"{label}\n{source_id}"
         sql = "SELECT id FROM entities WHERE label IN (?, ?) ORDER BY length(label) DESC"
         known = self._db.value(sql, own, own if local else label)

@@ -49,6 +49,8 @@ class Scope:
     after: float | None = None
     before: float | None = None
     language: str | None = None
+    unheard: frozenset[int] | None = None
+    """Voices of which only the questions are seen, since a reply may need them."""
 
 
 EVERYTHING = Scope()
@@ -282,6 +284,10 @@ def condition_for(scope: Scope) -> tuple[str, list[Any]]:
         "at >= ?": scope.after,
         "at < ?": scope.before,
         "language = ?": scope.language,
+        f"""(substr(text, -1) IN ('?', '？') OR NOT EXISTS (
+            SELECT 1 FROM mentions CROSS JOIN assignments USING (sighting_id)
+            WHERE memory_id = memories.id AND +entity_id IN {LIST}
+        ))""": None if scope.unheard is None else listed(scope.unheard),
     }
     used = {sql: value for sql, value in limits.items() if value is not None}
     return " AND ".join(used) or "1", list(used.values())

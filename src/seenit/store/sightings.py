@@ -28,6 +28,11 @@ class StoredSighting:
     entity_id: int | None
     extra: dict[str, Any]
 
+    @classmethod
+    def standing_for(cls, sighting: Sighting, number: int) -> StoredSighting:
+        """One that is not stored, for what reads only stored ones."""
+        return cls(number, sighting.kind, 0, sighting.start, sighting.end, 0, True, None, sighting.extra)
+
     @cached_property
     def poses(self) -> list[Pose]:
         return [Pose(*pose) for pose in self.extra.get("poses", ())]
@@ -86,6 +91,19 @@ class Sightings:
 
     def remove(self, clip_id: int, kind: str) -> None:
         self._db.run("DELETE FROM sightings WHERE clip_id = ? AND kind = ?", clip_id, kind)
+
+    def thin_ignored(self, most: int) -> None:
+        """Of the turns whose words were left out, keep each voice's latest and those that corrections hold on to."""
+        self._db.run(
+            """DELETE FROM sightings WHERE id IN (
+                   SELECT id FROM (
+                       SELECT id, row_number() OVER (PARTITION BY entity_id ORDER BY clear DESC, id DESC) AS age
+                       FROM sightings INDEXED BY ignored_turns LEFT JOIN assignments ON sighting_id = id
+                       WHERE json_extract(extra, '$.ignored')
+                   ) AS turn WHERE age > ? AND NOT EXISTS (SELECT 1 FROM anchors WHERE sighting_id = turn.id)
+               )""",
+            most,
+        )
 
     def in_clip(self, clip_id: int) -> list[StoredSighting]:
         rows = self._db.run(

@@ -94,14 +94,6 @@ class Tallies:
         )
         return [Moment(*row) for row in rows]
 
-    def place_of(self, sighting_id: int) -> int | None:
-        return self._db.value(
-            """SELECT entity_id FROM sightings AS this JOIN sightings AS place USING (clip_id)
-               JOIN assignments ON sighting_id = place.id WHERE this.id = ? AND +place.kind = 'place'
-               AND (this.start + this.end) / 2 BETWEEN place.start AND place.end""",
-            sighting_id,
-        )
-
     def company(self, entity_ids: Iterable[int]) -> list[tuple[int, int]]:
         """Each clip that these were seen or heard in, with each entity that was too."""
         return self._db.run(
@@ -129,14 +121,6 @@ class Tallies:
                CROSS JOIN sightings AS place ON clip_id = later.id, json_each(place.extra, '$.things')
                WHERE this.id = ? AND later.number >= this.number AND +kind = 'place' AND value = ?""",
             *(event.start, before, event.clip_id, event.extra["thing"]),
-        )
-
-    def latest(self, kind: str, source_ids: Iterable[int] | None, before: float) -> int | None:
-        return self._db.value(
-            f"""SELECT entity_id FROM sightings JOIN assignments ON sighting_id = sightings.id
-                JOIN clips ON clips.id = clip_id WHERE kind = ? AND at < ? AND (? OR source_id IN {LIST})
-                ORDER BY at DESC, sighting_id DESC LIMIT 1""",
-            *(kind, before, source_ids is None, listed(source_ids or ())),
         )
 
 

@@ -7,9 +7,11 @@ from pathlib import PurePath
 
 from seenit.control.loop import Conclusion
 from seenit.control.tools import Call, Tools
+from seenit.meaning.grammar import capitalized
 from seenit.recall.captions import place_in
+from seenit.recall.surroundings import told_as
 from seenit.results import Hit
-from seenit.wording import full_day
+from seenit.wording import full_day, in_place
 
 _WHEN_LAST = r"(?: last)?(?: time)?\W*"
 _SEEN = re.compile(
@@ -19,16 +21,15 @@ _SEEN = re.compile(
 )
 _IS = re.compile(r"(where)(?:['’]s| is| are| did \w+ (?:leave|put)) (?:the|my|our) (.+?)()(?: now)?\W*", re.I)
 _HAPPENED = re.compile(
-    r"what(?:['’]s| has| was| is)? (?:happened|happening|going on|went on) (?:in |at |on )?"
-    r"(here|(?:this|that) (?:room|place)|(?:the|this|my|our) [\w ]+?)\W*",
-    re.I,
+    r"what(?:['’]s| has| was| is)? (?:happened|happening|going on|went on) (?:in |at |on )?(.+?)[\s.!?？]*", re.I
 )
+_A_KIND_OF_PLACE = re.compile(r"(?:the|this|my|our) [\w ]+", re.I)
 _HERE = ("here", "this room", "that room", "this place", "that place")
 
 
 def answer(tools: Tools, question: str) -> Generator[Call, list[Hit] | None, Conclusion | None]:
     """None leaves the question to the ordinary search."""
-    if (asked := _HAPPENED.fullmatch(question)) and (asked[1].lower() in _HERE or place_in(asked[1])):
+    if (asked := _HAPPENED.fullmatch(question)) and _is_a_place(tools, asked[1]):
         events = (yield Call("in_place", asked[1])) or []
         told = (tools.view.passage(hit) if hit.sense == "speech" else hit.text for hit in events)
         return Conclusion(" ".join(dict.fromkeys(told)), events) if events else None
@@ -48,12 +49,20 @@ def answer(tools: Tools, question: str) -> Generator[Call, list[Hit] | None, Con
     if asked[1].lower() == "when":
         at = last.at + timedelta(seconds=last.end - last.start)
         return Conclusion(f"{full_day(at)}, {at:%H:%M}", [last])
-    return Conclusion(last.text if tools.view.is_caption(last) else _position(last), [last])
+    if not tools.view.is_caption(last):
+        return Conclusion(_position(last), [last])
+    place = tools.view.told_place_of(last)
+    return Conclusion(f"{capitalized(in_place(place))}: {last.text}" if place else last.text, [last])
+
+
+def _is_a_place(tools: Tools, words: str) -> bool:
+    seen = _A_KIND_OF_PLACE.fullmatch(words) and place_in(words)
+    return bool(words.lower() in _HERE or seen or told_as(tools.view, words))
 
 
 def _position(seen: Hit) -> str:
     """From "A red cup is on the table", "On the table"."""
-    where = re.search(r" is (?:seen |heard )?((?:on|by|in) the .*)", seen.text)
+    where = re.search(r" is (?:seen |heard )?((?:on|by|in) (?!view\b).*)", seen.text)
     return where[1][0].upper() + where[1][1:] if where else f"{seen.text[:-1]} in {PurePath(seen.source).name}."
 
 

@@ -17,6 +17,8 @@ def erase(store: Store, plan: Plan) -> None:
     """Within the write that made the plan, so that a crash leaves all of it or none."""
     names = Names(store, plan.roster, set(plan.gone))
     sightings = [each.id for each in plan.sightings]
+    named_after = [place for place, name in store.places.told().items() if names.found_in(name)]
+    sightings += [visit.id for visit in store.entities.members(named_after)]
     _leave_markers(store, plan, names)
     store.corrections.release(sightings, plan.heirs)
     store.forgetting.remove(

@@ -8,8 +8,7 @@ CREATE TABLE kept (
     to_hear TEXT,
     to_see TEXT,
     language TEXT,
-    queued_at REAL NOT NULL DEFAULT 0,
-    places TEXT
+    queued_at REAL NOT NULL DEFAULT 0
 );
 CREATE INDEX kept_to_hear ON kept (clip_id) WHERE to_hear NOT NULL;
 CREATE INDEX kept_to_see ON kept (clip_id) WHERE to_see NOT NULL;
