@@ -16,6 +16,7 @@ from benchmarks import (
     live,
     reasoning,
     recall,
+    robot,
     speech,
     turns,
     watch,
@@ -37,6 +38,7 @@ PARTS = {
     "languages": languages.run,
     "large": large.run,
     "live": live.run,
+    "robot": robot.run,
     "archive": archive.run,
     "interfaces": interfaces.run,
 }
