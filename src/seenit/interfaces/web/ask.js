@@ -24,7 +24,7 @@ function form(params) {
     id: "question",
     type: "search",
     value: params.q ?? params.draft,
-    placeholder: searching ? "Words that were said or seen" : "Ask about anything seen or heard",
+    placeholder: searching ? "Words said or seen" : "Ask what it saw or heard",
     "aria-label": searching ? "Words to search for" : "Question",
     autocomplete: "off",
     enterkeyhint: "search",

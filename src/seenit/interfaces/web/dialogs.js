@@ -59,11 +59,12 @@ export function options(name, chosen, choices) {
   return h("div.options", { role: "radiogroup", "aria-label": name }, choices.filter(Boolean).map(option));
 }
 
-export const periodFields = ({ after, before }, required = false) =>
+/** `type` is "date" or "datetime-local". */
+export const periodFields = (type, { after, before }, required = false) =>
   h(
     "div.pair",
-    field("From", { type: "datetime-local", name: "after", value: after, required }),
-    field("Until", { type: "datetime-local", name: "before", value: before, required }),
+    field("From", { type, name: "after", value: after, required }),
+    field("Until", { type, name: "before", value: before, required }),
   );
 
 /** Pick one of many, found by its `name`. Enter picks the first. */

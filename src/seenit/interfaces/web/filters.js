@@ -48,9 +48,13 @@ function pickPeriod(params) {
   const recent = Object.entries(RECENT_DAYS).map(([name, days]) =>
     h("a.button", { href: changed({ after: localTime(midnight(Date.now(), -days)), before: null }) }, name),
   );
-  showForm(openDialog("Dates"), [h("div.actions", recent), periodFields(params)], {
+  // The last day that is chosen counts in full, so the period ends at the midnight after it.
+  const dayOf = (time) => (isNaN(time) ? null : localTime(time).split("T")[0]);
+  const startOf = (day, daysLater) => day && localTime(midnight(`${day}T12:00`, daysLater));
+  const days = { after: dayOf(Date.parse(params.after)), before: dayOf(Date.parse(params.before) - 1) };
+  showForm(openDialog("Dates"), [h("div.actions", recent), periodFields("date", days)], {
     verb: "Apply",
-    submit: (form) => go(changed(Object.fromEntries(form))),
+    submit: (form) => go(changed({ after: startOf(form.get("after"), 0), before: startOf(form.get("before"), 1) })),
   });
 }
 

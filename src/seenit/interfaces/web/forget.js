@@ -73,5 +73,5 @@ export function forgetPeriod(params) {
     dialog.close();
     forget(period({ after, before }), { after: zoned(after), before: zoned(before) });
   };
-  showForm(dialog, [explanation, periodFields(params, true)], { verb: "Show what would go", submit });
+  showForm(dialog, [explanation, periodFields("datetime-local", params, true)], { verb: "Show what would go", submit });
 }

@@ -55,7 +55,7 @@ const side = (box, sign) => [
   box.y + (box.middle ?? box.height / 2),
 ];
 const top = (box) => [box.x + box.width / 2, box.y];
-const bottom = (box) => [box.x + box.width / 2, box.y + box.height - 10];
+const bottom = (box) => [box.x + box.width / 2, box.y + box.height - 20];
 
 /** A curve from one point to another, which leaves each in the direction given. */
 const bend = ([x1, y1], [dx1, dy1], [x2, y2], [dx2, dy2]) =>

@@ -19,6 +19,7 @@ const ICONS = { face: "person", voice: "sound", name: "text", place: "place", ob
 const numberOf = (id) => Number(id.split("_").at(-1));
 const isText = (node) => ["event", "fact"].includes(node.type);
 const hitOf = (node) => ({ ...node.extra, id: numberOf(node.id) });
+// The content of a name is whatever someone typed.
 const sampleOf = (node, kind) => node.type !== "name" && node.content?.startsWith(`data:${kind}/`) && node.content;
 const titleOf = (node) => capital((!node.extra.character && node.extra.text) || node.type);
 
@@ -60,9 +61,16 @@ function layers({ nodes, edges }, { person, relations }) {
   const entities = nodes.filter((node) => !isText(node)).sort((one, other) => other.weight - one.weight);
   const tiedTo = (id) => texts.filter((text) => edges.some((edge) => edge.from_id === text.id && edge.to_id === id));
   const entity = (node) => entityNode(node, tiedTo(node.id).map(hitOf));
-  const own = entities.filter((node) => node.extra.character === centre.id).slice(0, MOST_IN_A_LAYER);
+  const theirs = entities.filter((node) => node.extra.character === centre.id);
+  const [names, senses] = [true, false].map((named) => theirs.filter((node) => (node.type === "name") === named));
+  // Each source that says their name has a node for it, and one of those stands for all.
+  const name = names.find((node) => !senses.length || tiedTo(node.id).length);
+  const own = [...senses.slice(0, MOST_IN_A_LAYER - 1), name].filter(Boolean);
   // Someone else is drawn as a person, whichever of their faces and voices the tie is to.
-  const drawnAs = (node) => (own.includes(node) ? node.id : (node.extra.character ?? node.id));
+  const drawnAs = (node) => {
+    if (own.includes(node)) return node.id;
+    return name && names.includes(node) ? name.id : (node.extra.character ?? node.id);
+  };
   const alias = new Map(entities.map((node) => [node.id, drawnAs(node)]));
   const involved = entities.filter((node) => node.extra.character !== centre.id && tiedTo(node.id).length);
   const far = [...Map.groupBy(involved, drawnAs)]
@@ -86,7 +94,8 @@ function layers({ nodes, edges }, { person, relations }) {
 export async function graph(parent, around, profile, signal) {
   await introduced(around.nodes.filter(isText).map(hitOf));
   const drawn = layers(around, profile);
-  const paths = drawn.links.map(() => h("path.tie"));
+  const withinLayer = (ends) => drawn.layers.some((layer) => ends.every((node) => layer.includes(node)));
+  const paths = drawn.links.map((ends) => h(withinLayer(ends) ? "path.tie.within" : "path.tie"));
   const light = (node) => () =>
     paths.forEach((path, at) => path.classList.toggle("lit", drawn.links[at].includes(node)));
   const nodes = drawn.layers.flat();

@@ -10,7 +10,7 @@ import { avatar } from "./pictures.js";
 import { link, note } from "./router.js";
 import { capital, contains, counted, dotted, duration } from "./words.js";
 
-const [MET_SHOWN, OTHERS_SHOWN, PAIRS_SHOWN] = [60, 24, 3];
+const [MET_SHOWN, OTHERS_SHOWN, PAIRS_SHOWN] = [36, 24, 4];
 
 const groupOf = (person) => (!metIn(person).length ? "mentioned" : isPassing(person) ? "passing" : "met");
 

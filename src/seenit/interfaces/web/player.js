@@ -6,13 +6,13 @@ import { fill, h, keepingFocus } from "./dom.js";
 import { forget } from "./forget.js";
 import { icon } from "./icons.js";
 import { introduced, label, personOf } from "./known.js";
-import { line, listOf, origin, who, words } from "./moments.js";
+import { isStream, line, listOf, origin, who, words } from "./moments.js";
 import { problem, speak } from "./notices.js";
 import { button, waiting } from "./parts.js";
 import { avatar } from "./pictures.js";
 import { playback } from "./playback.js";
 import { link } from "./router.js";
-import { dateAndTime } from "./words.js";
+import { dateAndTime, localTime } from "./words.js";
 
 const [LINES_BEFORE, LINES_AFTER] = [3, 8];
 const HISTORY = { evidence: "Evidence", later: "Replaced by", earlier: "Replaces", contradicted_by: "Contradicted by" };
@@ -39,7 +39,8 @@ async function context(hit, open, signal) {
 
 function caption(hit) {
   const person = (each) => h("a.person-link", { href: link(`people/${each.id}`) }, avatar(each), label(each));
-  const timeline = h("a.button", { href: link("timeline", { source: hit.source }) }, icon("clock"), "Timeline");
+  const after = isStream(hit.source) ? localTime(new Date(hit.at)) : null;
+  const href = link("timeline", { source: hit.source, after, order: "oldest" });
   const what = hit.kind === "semantic" ? "this fact" : "this moment";
   return h(
     "div.caption",
@@ -49,7 +50,7 @@ function caption(hit) {
       "div.actions",
       hit.people.map(personOf).map(person),
       h("span.grow"),
-      timeline,
+      h("a.button", { href }, icon("clock"), "Timeline"),
       hit.id > 0 && button("forget", "Forget", () => forget(what, { id: [hit.id] })),
     ),
   );

@@ -103,6 +103,8 @@ function row({ source, kind, at, seconds, memories: held, senses }) {
 export async function sourcesView({ params, signal }) {
   let [[watched], text] = [await Promise.all([sources.load({ fresh: true }), checkActivity()]), params.find ?? ""];
   const [tasks, live, all, list] = [h("div"), h("div"), h("div"), h("div")];
+  // A stream joins the list with its first clip.
+  let recording = Infinity;
 
   const drawTasks = redrawing(tasks, ([files, jobs]) => {
     const items = [...files.map(sending), ...jobs.map(job)];
@@ -116,6 +118,9 @@ export async function sourcesView({ params, signal }) {
     const { true: pending = [], false: ended = [] } = Object.groupBy(activity.jobs, isPending);
     drawTasks([[...uploads], [...pending.reverse(), ...ended.slice(0, ENDED_SHOWN)]]);
     drawLive(activity.live);
+    const begun = activity.live.filter((each) => each.last_at).length;
+    if (begun > recording) reload();
+    recording = begun;
   };
   const drawList = () => {
     const found = newestFirst(watched.filter(({ source }) => contains(fileName(source), text)));

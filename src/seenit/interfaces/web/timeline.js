@@ -106,7 +106,8 @@ async function feed(params, signal) {
     const added = await introduced(page.filter((hit) => !shown.has(hit.id)));
     if (hits.length && !added.length && fetched[1].length === gaps.length) return;
     if (hits.length && added.length) speak(counted(added.length, "new event"));
-    const joint = hits.findIndex((hit) => hit.id === page.at(-1)?.id);
+    const lastShared = page.findLast((hit) => shown.has(hit.id));
+    const joint = hits.findIndex((hit) => hit.id === lastShared?.id);
     if (joint < 0) ended = page.length < PAGE;
     [hits, gaps] = [joint < 0 ? page : [...page, ...hits.slice(joint + 1)], fetched[1]];
     redraw();

@@ -24,7 +24,7 @@ export function signIn(refused) {
     h("h1", "Sign in"),
     h("p", "Open the link that ", h("code", "seenit serve"), " printed when it started, or paste it here."),
     refused && problem("That token is not the one that this server uses."),
-    field("Link or token", { id: "token", name: "token", type: "password", required: true }),
+    field("Link or token", { id: "token", name: "token", type: "password", autocomplete: "off", required: true }),
     h("button.button.primary", "Sign in"),
   );
 }
