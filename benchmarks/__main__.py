@@ -14,6 +14,7 @@ from benchmarks import (
     large,
     links,
     live,
+    page,
     reasoning,
     recall,
     robot,
@@ -41,6 +42,7 @@ PARTS = {
     "robot": robot.run,
     "archive": archive.run,
     "interfaces": interfaces.run,
+    "page": page.run,
 }
 
 shared, *chosen = sys.argv[1:]

@@ -46,7 +46,7 @@ function entityNode(node, hits) {
   const src = sampleOf(node, "image");
   const frame = h("span.picture.avatar", src ? h("img", { src, alt: "" }) : icon(ICONS[node.type]));
   const onclick = () => openEntity(node, hits);
-  return { id: node.id, element: h("button.node.entity", { onclick }, frame, h("span", titleOf(node))) };
+  return { id: node.id, element: h(`button.node.entity.${node.type}`, { onclick }, frame, h("span", titleOf(node))) };
 }
 
 function textNode(node) {
