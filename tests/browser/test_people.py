@@ -1,7 +1,6 @@
 import re
 from itertools import combinations
 
-import pytest
 from playwright.sync_api import expect
 
 from seenit import Person
@@ -104,10 +103,8 @@ def test_a_person_has_a_face_a_voice_and_a_graph(visit, shared):
     expect(at.page).to_have_title("Ben Okri · seenit")
 
 
-@pytest.mark.xfail(strict=True, reason="/api/hits/{id}/media refuses the negative id of a sighting")
 def test_a_face_crop_plays_the_moment_that_it_is_from(visit, shared):
     at = visit(shared)
-    at.expects_refusals = True
     at.go(f"people/{at.person('Nora')}")
     with at.page.expect_response("**/media?") as media:
         at.main.locator(".crops button").first.click()

@@ -40,4 +40,4 @@ def test_a_memory_in_a_folder_does_not_watch_its_own_copies(tmp_path):
     for name in ("home.db", "home.db-clips/1.mp4", "home.db-uploads/ab/talk.mp4", "funny-clips/cat.mp4"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
-    assert [file.path.name for file in find([tmp_path])[0]] == ["cat.mp4"]
+    assert [file.path.name for file in files.find([tmp_path])[0]] == ["cat.mp4"]

@@ -53,6 +53,12 @@ def test_an_upload_is_watched_kept_once_and_erased_with_its_source(served, clien
     assert "valley" not in client.get("/api/search?q=valley").text
 
 
+def test_an_upload_with_no_date_of_its_own_is_dated_by_its_file_time(client):
+    cues = b"1\n00:00:00,000 --> 00:00:02,000\nThe ferry is late.\n"
+    job = finished(client, client.post("/api/uploads?modified=1750000000", files={"file": ("ferry.srt", cues)}))
+    assert client.get("/api/timeline", params={"source": job["source"]}).json()[0]["at"].startswith("2025-06-1")
+
+
 def test_an_upload_that_is_broken_off_or_refused_leaves_nothing(served, client):
     before = set(served.uploads.rglob("*"))
     assert not any(path.name.startswith(".") for path in before)

@@ -9,7 +9,7 @@ from seenit.interfaces.http import shapes
 from seenit.interfaces.http.bodies import LimitedRoute
 from seenit.interfaces.http.calls import Call, as_json
 from seenit.interfaces.http.forms import Form
-from seenit.interfaces.http.shapes import Id, binary, paged
+from seenit.interfaces.http.shapes import HitId, Id, binary, paged
 from seenit.memory import Memory
 from seenit.nodes import FoundClip, FoundNode, Graph
 from seenit.results import FactHistory, Hit, Person, Source, Summary, Usage
@@ -87,12 +87,12 @@ async def sources(call: Call, asked: Annotated[shapes.Page, Query()]) -> Respons
 
 
 @router.get("/hits/{id}/media", summary="Play the moment of a hit", **binary("video/*", "audio/*", "image/*"))
-async def play(call: Call, id: Id) -> Response:
+async def play(call: Call, id: HitId) -> Response:
     return await call.media("playback", lambda memory: memory.play(id))
 
 
 @router.get("/hits/{id}/thumbnail", summary="Get a small picture of a hit", **binary("image/jpeg"))
-async def thumbnail(call: Call, id: Id) -> Response:
+async def thumbnail(call: Call, id: HitId) -> Response:
     return await call.media("pictures", lambda memory: memory.thumbnail(id))
 
 

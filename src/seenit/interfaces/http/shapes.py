@@ -12,6 +12,9 @@ MAX_ITEMS = 10_000
 
 Id = Annotated[int, Field(ge=0, le=MAX_ID)]
 # In JSON, `true` would otherwise be taken for 1.
+HitId = Annotated[
+    int, Field(ge=-MAX_ID, le=MAX_ID, description="That of a hit that stands for a sighting is negative.")
+]
 ExactId = Annotated[Id, Field(strict=True)]
 Count = Annotated[int, Field(ge=1, le=MAX_ID)]
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT, pattern=r"^[^\x00]*$")]
@@ -141,6 +144,8 @@ class Job(Following):
 
 class Upload(Shape):
     at: Time | None = None
+    modified: Annotated[int, Field(ge=0, lt=2**32)] | None = None
+    """The file's time, in seconds since the epoch. It dates a recording that has no `at` and no date of its own."""
     senses: Senses | None = None
     language: Language | None = None
 

@@ -1,5 +1,6 @@
 """Routes that add to the memory, and erase from it."""
 
+import os
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query, Response
@@ -38,7 +39,9 @@ async def upload(call: Call, asked: Annotated[shapes.Upload, Query()]) -> Respon
         def submit(memory: Memory) -> JobStatus:
             discard_failed(memory)
             with kept(form, uploads) as file:
-                return memory.submit(file, **asked.but())
+                if asked.modified:
+                    os.utime(file, (asked.modified, asked.modified))
+                return memory.submit(file, **asked.but("modified"))
 
         return await call.json("live", submit, 202)
 

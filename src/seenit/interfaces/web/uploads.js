@@ -18,7 +18,7 @@ async function send(file, entry) {
     activity.dispatchEvent(new Event("update"));
   };
   try {
-    await upload(file, {}, (progress) => update({ progress }));
+    await upload(file, { modified: Math.floor(file.lastModified / 1000) }, (progress) => update({ progress }));
   } catch (error) {
     return update({ error: error.message });
   }
