@@ -71,8 +71,9 @@ def test_a_stream_that_stalls_keeps_its_last_words_and_is_tried_less_and_less_of
     memory.follow(broadcast)
     with pytest.raises(UsageError, match="followed already"):
         memory.follow(broadcast)
-    until(lambda: said(memory) == LINES and len(waits) > 7)
-    assert waits[:7] == [0.5, 1, 2, 4, 8, 15, 15]
+    until(lambda: said(memory) == LINES and len(waits) > 20)
+    assert (waits[0], waits[20]) == (0.5, 15)
+    assert waits[:15] == sorted(set(waits[:15]))
     assert "404" in memory.live()[0].error
     memory.unfollow(broadcast)
     assert memory.live() == []

@@ -12,7 +12,8 @@ from seenit.arrays import SAMPLE_RATE, Sound
 from seenit.media.pieces import TICK, Heard, Packed, Piece
 from seenit.media.sound import quietest_point
 
-EARLIEST_CUT_SECONDS, LONGEST_SECONDS = 4, 8
+# Cuts from the fourth second on fell inside twice as many spoken lines, and saved one clip in 25.
+EARLIEST_CUT_SECONDS, LONGEST_SECONDS = 3, 8
 # How far one track may run ahead before a clip is cut without the other.
 PATIENCE_SECONDS = 5
 # A longer hole, or a step back of as much, starts afresh.

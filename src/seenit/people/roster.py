@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from seenit.errors import UsageError
@@ -102,9 +102,9 @@ class Roster:
             voice=next((self._marks[row.entity] for row in rows if row.entity in self._marks), None),
         )
 
-    def people(self) -> list[Person]:
+    def people(self, among: Collection[int] | None = None) -> list[Person]:
         """The most present first, and then the most talked about."""
-        everyone = map(self.person, self._rows)
+        everyone = (self.person(person) for person in self._rows if among is None or person in among)
         return sorted(everyone, key=lambda p: (-p.seconds, -sum(row.seconds for row in self._rows[p.id]), p.id))
 
     def resolve(self, who: str | int) -> set[int]:

@@ -46,8 +46,7 @@ def characters(nodes: Nodes, people: Collection[int], *, brief: bool = False) ->
             list(map(nodes.entity_id, sorted(roster.entities_of([person.id]), key=faces_first))),
             sorted(own[person.id], key=lambda link: (link.outcome != "linked", link.by == "name", -(link.total or 0))),
         )
-        for person in roster.people()
-        if person.id in people
+        for person in roster.people(people)
     ]
 
 

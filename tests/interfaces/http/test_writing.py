@@ -101,7 +101,7 @@ def test_corrections_show_at_once_in_every_other_call(client, tmp_path):
     assert len(client.post("/api/people/Eleanor/split", json={"voice": True}).json()["people"]) == 2
     marked = client.post("/api/people/Ben/voice", json={"mark": "own"}).json()
     assert marked["people"][0]["voice"] == "own"
-    face = {"file": ("zoe.jpg", photo(tmp_path / "a.jpg", "blue").read_bytes())}
+    face = {"file": ("zoe.jpg", photo(tmp_path / "a.jpg", "green").read_bytes())}
     assert client.post("/api/people", data={"name": "Zoë"}, files=face).json()["people"][0]["name"] == "Zoë"
     for _ in range(5):
         assert client.post("/api/undo").json()["action"] == "undo"

@@ -28,7 +28,7 @@ function summary({ person, named_by, last_seen, last_heard }) {
       icon(symbol),
       dotted(
         `Last ${verb} ${dateAndTime(moment.at)}`,
-        moment.place && `in the ${moment.place}`,
+        moment.place,
         fileName(moment.source),
       ),
     );
