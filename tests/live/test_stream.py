@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import threading
 from datetime import datetime, timedelta
 
@@ -7,9 +10,12 @@ import pytest
 from seenit import InputError, Memory, SeenitError, UsageError
 from seenit.live import stream as streams
 from seenit.live.keeper import Keeper
+from seenit.media.recording import Recording
+from seenit.paths import clips_folder
 from tests import scripted
 from tests.broadcast import until
 from tests.filming import portrait, recording, syllables
+from tests.providers import serving
 
 MORNING = datetime(2026, 3, 2, 8).astimezone()
 
@@ -104,3 +110,40 @@ def test_bad_pushes_are_refused_at_once(memory, tmp_path):
         robot.add(tmp_path / "words.mp4")
     with pytest.raises(UsageError, match="needs a memory file"):
         Memory(":memory:").stream("robot")
+
+
+def test_with_no_sense_of_sight_no_picture_is_kept(memory, chat):
+    with memory.stream("door", senses="speech") as door:
+        door.add(chat)
+    assert len(said(memory)) == 3
+    assert [Recording(file).has_picture for file in clips_folder(memory.path).iterdir()] == [False, False]
+
+
+def test_a_program_that_ends_without_closing_leaves_its_last_seconds_queued(memory, configure):
+    script = "import seenit, tests.live.test_stream as t; t.perform(seenit.Memory().stream('robot'), 0, 'red', None)"
+    subprocess.run([sys.executable, "-c", script], env=os.environ | {"SEENIT_CONFIG": str(configure())}, check=True)
+    memory.follow()
+    assert until(lambda: said(memory))[0][1] == "My name is Nora."
+
+
+def test_a_stream_goes_on_after_it_is_forgotten_and_its_past_stays_gone(memory):
+    robot = memory.stream("robot")
+    perform(robot, scripted.NORA_HELLO, "red", MORNING)
+    robot.flush()
+    perform(robot, scripted.NORA_BEES, "red", MORNING + timedelta(seconds=3))  # Still held when the forgetting comes.
+    assert memory.forget(source="robot").clips == 1
+    perform(robot, scripted.BEN_CLOCKS, "green", datetime.now().astimezone() + timedelta(seconds=1))
+    robot.flush()
+    assert [text for _, text in said(memory)] == ["I repair old clocks."]
+    assert len(list(clips_folder(memory.path).iterdir())) == 1
+
+
+def test_a_large_model_gets_each_clip_once_with_its_words_and_its_frames(configure, chat, monkeypatch):
+    with serving("gemini", monkeypatch) as provider:
+        provider.reply = lambda request: {"events": ["Someone waves."]}
+        with Memory(config=configure(facts="", answers=""), preset="gemini") as memory:
+            with memory.stream("door") as door:
+                door.add(chat)
+            assert "Someone waves." in [hit.text for hit in memory.timeline(sense="scene")]
+    assert [bool(request.frames) for request in provider.requests] == [True, True]
+    assert any("My name is Nora" in request.text for request in provider.requests)

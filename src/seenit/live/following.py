@@ -1,5 +1,6 @@
 """Everything that one `Memory` has running in the background."""
 
+import atexit
 import os
 import time
 from collections.abc import Callable
@@ -42,6 +43,7 @@ class Following:
         self.sources: dict[str, Recorder | Folder | Stream] = {}
         self.saved: dict[str, int] = {}
         """The job of each address that turned out to hold a recording."""
+        atexit.register(self.close, wait=False)
         self._start("rest")
         if store.kept.waiting("to_hear"):
             self._start("ears")
@@ -112,16 +114,17 @@ class Following:
         return found
 
     def wait_for(self, name: str) -> None:
-        """Until all that was recorded of a source is remembered. Any thread may wait."""
+        """Until all that has been recorded of a source so far is remembered. Any thread may wait."""
         with closing(Store(self._path)) as store:
 
-            def is_pending() -> bool:
+            def pending() -> set[int]:
                 with store.reading():
-                    waiting = [*store.kept.waiting("to_hear"), *store.kept.waiting("to_see")]
-                    unconcluded = (source for _, source in store.kept.unconcluded())
-                    return name in {*(clip.source for clip in waiting), *unconcluded}
+                    waiting = (*store.kept.waiting("to_hear"), *store.kept.waiting("to_see"))
+                    clips = (*((clip.clip_id, clip.source) for clip in waiting), *store.kept.unconcluded())
+                    return {clip_id for clip_id, source in clips if source == name}
 
-            self.wait_while(is_pending)
+            so_far = pending()
+            self.wait_while(lambda: bool(so_far & pending()))
 
     def wait_while(self, is_pending: Callable[[], bool]) -> None:
         while is_pending():
@@ -131,6 +134,7 @@ class Following:
 
     def close(self, *, wait: bool) -> None:
         """With `wait`, what was pushed is remembered first. All else stays queued for the next start."""
+        atexit.unregister(self.close)
         try:
             for source in self.sources.values():
                 source.stop()

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from seenit.media.clipper import Take
+from seenit.media.clipper import Clipper, Take
 from seenit.memorize.places import Changes, tell_places
 from seenit.senses import HEARING, SIGHT
 from seenit.store import Store
@@ -28,6 +28,10 @@ class Keeper:
     name: str
     senses: frozenset[str]
     language: str | None
+
+    def clipper(self) -> Clipper:
+        """With no sense of sight on, no picture is kept; and so for sound."""
+        return Clipper(sound=bool(self.senses & HEARING), picture=bool(self.senses & SIGHT))
 
     def keep(self, take: Take, *, missed: str | None = None, places: Changes = ()) -> None:
         """`missed` is why nothing was recorded since the clip before."""

@@ -56,7 +56,11 @@ class Lane(Progress, ABC):
             self._give_up(*give_up)
         self._begin()
         while True:
+            began = time.monotonic()
             if not self.step():
+                # Work that was due to be tried again, and was not, is gone.
+                for kind in [kind for kind, (_, until) in self._failures.items() if until < began]:
+                    self._attempt(kind, [], lambda: None)
                 time.sleep(POLL_SECONDS)
 
     @abstractmethod
@@ -105,10 +109,13 @@ class Lane(Progress, ABC):
                 if kind == "job":
                     names = (job.source for job in store.jobs.open() if job.id == each)
                     store.jobs.end(each, [Report(name, "failed", error=reason) for name in names])
-                elif clip := store.sources.clip(each):
-                    store.sources.mark(each, "facts") if kind == "facts" else store.kept.leave(each, kind, ())  # type: ignore[arg-type]
-                    if kind == "to_hear":
-                        store.kept.add_gap(clip.source_id, clip.start, clip.end, reason)
+                elif kind == "to_see":
+                    store.kept.leave(each, "to_see", ())
+                elif (clip := store.sources.clip(each)) and kind == "to_hear":
+                    store.kept.leave(each, "to_hear", ())
+                    store.kept.add_gap(clip.source_id, clip.start, clip.end, reason)
+                elif clip:
+                    store.sources.mark(each, "facts")
         if ids:
             self.note(f"A {'file' if kind == 'job' else 'clip'} is passed over: {reason}.")
 
@@ -140,7 +147,7 @@ class Rest(Lane):
         busy = self._keep_up()
         if job := self._store.jobs.first():
             busy |= self._attempt("job", [job[0]], lambda: self._watch(*job))
-        if not busy and (waiting := self._store.kept.waiting("to_see")):
+        if not busy and (waiting := self._to_see()):
             busy = self._perceive("to_see", waiting[0], waiting[0].senses)
         if time.monotonic() - self._retained_at > RETENTION_SECONDS:
             self._retained_at = time.monotonic()
@@ -174,13 +181,19 @@ class Rest(Lane):
 
     def _keep_up(self) -> bool:
         """Faces in every new clip, the costly senses in one, and one batch of conclusions."""
-        waiting, busy = fresh(self._store.kept.waiting("to_see"), "to_see"), False
+        waiting, busy = fresh(self._to_see(), "to_see"), False
         for clip in waiting[:1]:
             busy = self._perceive("to_see", clip, clip.senses)
         for clip in waiting[1:]:
             if clip.senses & CHEAP_SIGHT:
                 self._perceive("to_see", clip, CHEAP_SIGHT)
         return self._conclude() or busy
+
+    def _to_see(self) -> list[Waiting]:
+        """A large model is sent a clip once it has been seen, and needs its words by then."""
+        kept, large = self._store.kept, "clips" in self._models.config.models
+        unheard = {clip.clip_id for clip in kept.waiting("to_hear")} if large else ()
+        return [clip for clip in kept.waiting("to_see") if clip.clip_id not in unheard]
 
     def _conclude(self) -> bool:
         store = self._store
@@ -200,7 +213,7 @@ class Rest(Lane):
     def _send(self, clip_ids: list[int]) -> None:
         run = self._perceiving.run
         assert run.errands
-        run.errands.offer(sorted({*clip_ids, *self._store.backlog.unread()}))
+        run.errands.offer(sorted({*clip_ids, *self._store.backlog.unread(kind="stream")}))
         if not run.errands.pending(None):
             error = run.errands.account(None)[1]
             run.errands.start_over()

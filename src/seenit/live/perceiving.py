@@ -47,9 +47,10 @@ class Perceiving:
         if cutter and "scenes" in senses and len(store.backlog.unread()) < MOST_UNREAD:
             heard = store.sources.senses_run(waiting.clip_id) & HEARING
             found.footage = cutter.cut(clip if heard else replace(clip, sound=None), found)
-        self.run.language = waiting.language
         if store.sources.clip(waiting.clip_id):
-            Job(self.run, waiting.source).write(waiting.source_id, clip, senses, found, redo=False)
+            # Without errands of its own: the clip is sent when all its senses have run, and not after each.
+            run = Run(store, self.run.models, self.run.progress, HEARING, waiting.language)
+            Job(run, waiting.source).write(waiting.source_id, clip, senses, found, redo=False)
 
     def _follow(self, source_id: int, language: str | None, behind: bool) -> tuple[Perceiver, Cutter | None]:
         errands = self.run.errands

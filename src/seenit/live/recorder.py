@@ -16,7 +16,7 @@ from typing import Literal
 from seenit.errors import InputError, SeenitError
 from seenit.live.backoff import Backoff
 from seenit.live.keeper import Keeper
-from seenit.media.clipper import Clipper, Take
+from seenit.media.clipper import Take
 from seenit.media.feeds import Feed
 from seenit.media.pieces import Piece
 from seenit.paths import uploads_folder
@@ -91,7 +91,7 @@ class Recorder:
 
     def _record(self, feeds: list[Feed]) -> None:
         arrived: queue.Queue[Piece | InputError] = queue.Queue(MOST_PIECES_HELD)
-        over, clipper, clock = Event(), Clipper(), _Clock()
+        over, clipper, clock = Event(), self.keeper.clipper(), _Clock()
         for feed in feeds:
             Thread(target=_read, args=(feed, arrived, over), daemon=True).start()
         idle, last = BURSTY_IDLE_SECONDS if feeds[0].is_bursty else IDLE_SECONDS, time.monotonic()

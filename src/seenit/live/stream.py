@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 from seenit.arrays import SAMPLE_RATE, Picture, Sound
 from seenit.errors import InputError, SeenitError, UsageError
 from seenit.live.keeper import Keeper
-from seenit.media.clipper import LONGEST_SECONDS, Clipper, Take
+from seenit.media.clipper import LONGEST_SECONDS, Take
 from seenit.media.clips import FRAME_SECONDS
 from seenit.media.feeds import Feed
 from seenit.media.pieces import Packer, Resampler
@@ -112,14 +112,14 @@ class Stream:
             raise InputError(f"{path}: no such file")
         stated = Recording(path).seconds or 0
         start = time.time() - stated if given is None else given
-        clipper, takes = Clipper(), []
+        clipper, takes = self.keeper.clipper(), []
         with closing(Feed(open_file(path), start)) as feed:
             for piece in feed.pieces():
                 if max(stated, piece.at - start) > LONGEST_ADDED_SECONDS:
                     raise InputError(f"a clip may last {LONGEST_ADDED_SECONDS} seconds; watch a longer one as a file")
                 takes += clipper.add(piece)
         if not (takes := takes + clipper.flush()):
-            raise InputError("cut off or damaged: nothing in it can be decoded")
+            raise InputError("it is damaged, or holds nothing for the senses that are on")
         for take in takes:
             self.keeper.keep(take, places=[(-math.inf, place)] if place else ())
         self._sent_at = time.monotonic()
@@ -170,7 +170,7 @@ class Stream:
 
     def _compress(self) -> None:
         """Runs for as long as pushes keep coming."""
-        clipper, resampler, packer, patience = Clipper(), Resampler(), Packer(), 0.0
+        clipper, resampler, packer, patience = self.keeper.clipper(), Resampler(), Packer(), 0.0
         try:
             while pushed := self._next(IDLE_SECONDS + patience):
                 if pushed.sound is not None:

@@ -38,7 +38,8 @@ class Take:
 
 
 class Clipper:
-    def __init__(self) -> None:
+    def __init__(self, *, sound: bool = True, picture: bool = True) -> None:
+        self._wanted = {Heard: sound, Packed: picture}
         self._heard: list[Heard] = []
         self._packed: list[Packed] = []
         """In decoding order, from a keyframe."""
@@ -48,6 +49,8 @@ class Clipper:
         self._skew = 0.0
 
     def add(self, piece: Piece) -> list[Take]:
+        if not self._wanted[type(piece)]:
+            return []
         takes = []
         own = self._heard_until if isinstance(piece, Heard) else self._seen_until
         if piece.at < own - BREAK_SECONDS:
@@ -115,7 +118,10 @@ class Clipper:
         shown = [number for number, frame in enumerate(self._packed) if max(start, self._cut_at) <= frame.at < end]
         frames = self._packed[self._keyframe(start) : shown[-1] + 1] if shown else []
         self._drop_before(end)
-        return Take(start, end - start, sound is not None, bool(frames), _mp4(start, sound, frames))
+        try:
+            return Take(start, end - start, sound is not None, bool(frames), _mp4(start, sound, frames))
+        except av.FFmpegError:  # Damaged frames cost the clip its picture, and not its words.
+            return Take(start, end - start, sound is not None, False, _mp4(start, sound, []))
 
     def _sound(self, start: float, end: float) -> Sound | None:
         sound = np.zeros(round((end - start) * SAMPLE_RATE), np.float32)

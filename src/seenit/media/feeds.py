@@ -85,13 +85,17 @@ class Feed:
 
     def save(self, path: Path) -> None:
         """Copy a recording that has an end. The same one gives the same bytes, so it is known again."""
-        with av.open(f"file:{path}", "w", format="matroska", container_options={"fflags": "+bitexact"}) as output:
-            copies = {each.index: output.add_stream_from_template(each, opaque=True) for each in self._streams}
-            for packet in self._packets():
-                if packet.size:
+        try:
+            with av.open(f"file:{path}", "w", format="matroska", container_options={"fflags": "+bitexact"}) as output:
+                copies = {each.index: output.add_stream_from_template(each, opaque=True) for each in self._streams}
+                for packet in filter(lambda packet: packet.size, self._packets()):
                     packet.stream = copies[packet.stream.index]
                     with suppress(av.error.ArgumentError):  # Its time is out of order.
                         output.mux(packet)
+        except InputError:
+            raise
+        except (av.FFmpegError, ValueError) as error:
+            raise InputError(f"it holds a recording that cannot be copied; download it instead ({error})") from None
 
     def _packets(self) -> Iterator[Any]:
         for stream in self._container.streams:

@@ -19,9 +19,10 @@ class Backlog:
         sql = f"INSERT OR IGNORE INTO proposals SELECT clip_id, NULL FROM progress WHERE NOT done AND clip_id IN {LIST}"
         self._db.run(sql, listed(clip_ids))
 
-    def unread(self, source_id: int | None = None) -> list[int]:
-        sql = f"SELECT id FROM clips WHERE id IN ({_UNREAD}) AND source_id = coalesce(?, source_id) ORDER BY id"
-        return self._db.column(sql, source_id)
+    def unread(self, source_id: int | None = None, *, kind: str | None = None) -> list[int]:
+        sql = f"""SELECT clips.id FROM clips JOIN sources ON sources.id = source_id WHERE clips.id IN ({_UNREAD})
+                  AND source_id = coalesce(?, source_id) AND kind = coalesce(?, kind) ORDER BY 1"""
+        return self._db.column(sql, source_id, kind)
 
     def is_unread(self, clip_id: int) -> bool:
         return bool(self._db.value(f"SELECT 1 FROM ({_UNREAD}) WHERE clip_id = ?", clip_id))

@@ -33,15 +33,15 @@ def sweep(memory: Memory) -> Path:
     uploads = uploads_folder(memory.path)
     for folder in uploads.glob(f"{UNFINISHED}*"):
         shutil.rmtree(folder, ignore_errors=True)
-    discard_failed(memory)
+    discard_unused(memory)
     return uploads
 
 
-def discard_failed(memory: Memory) -> None:
+def discard_unused(memory: Memory) -> None:
     """An upload that never became a source cannot be forgotten, so it would stay for ever."""
     uploads = uploads_folder(memory.path)
-    latest = {Path(job.source): job.status for job in reversed(memory.jobs())}
-    failed = {file for file, status in latest.items() if status == "failed" and file.parent.parent == uploads}
-    if failed := {file for file in failed if file.exists()}:
-        for file in failed - {Path(each.source) for each in memory.sources()}:
+    latest = {Path(job.source): job for job in reversed(memory.jobs())}
+    unused = {file for file, job in latest.items() if job.reports and job.reports[0].status != "watched"}
+    if unused := {file for file in unused if file.parent.parent == uploads and file.exists()}:
+        for file in unused - {Path(each.source) for each in memory.sources()}:
             shutil.rmtree(file.parent, ignore_errors=True)

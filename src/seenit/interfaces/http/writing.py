@@ -11,7 +11,7 @@ from seenit.interfaces.http.bodies import LimitedRoute
 from seenit.interfaces.http.calls import Call, as_json
 from seenit.interfaces.http.forms import MAX_UPLOAD, Form
 from seenit.interfaces.http.shapes import Id, Text
-from seenit.interfaces.http.uploads import discard_failed, kept
+from seenit.interfaces.http.uploads import discard_unused, kept
 from seenit.memory import Memory
 from seenit.results import Erasure, Gap, JobStatus, LiveSource, Report
 
@@ -37,7 +37,7 @@ async def upload(call: Call, asked: Annotated[shapes.Upload, Query()]) -> Respon
     async with UPLOAD.read(call.request, uploads) as form:
 
         def submit(memory: Memory) -> JobStatus:
-            discard_failed(memory)
+            discard_unused(memory)
             with kept(form, uploads) as file:
                 if asked.modified:
                     os.utime(file, (asked.modified, asked.modified))
