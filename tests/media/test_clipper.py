@@ -91,6 +91,6 @@ def test_a_clip_waits_for_sound_that_comes_after_its_frames():
         pieces += [piece for n in range(15) for piece in packer.pushed(NOW + start + n / 5, shade(0))]
         pieces.append(Heard(NOW + start, tone(3)))
     takes = cut(pieces)
-    assert all(take.has_sound and take.has_picture for take in takes)
+    assert all(take.has_sound and take.frames for take in takes)
     assert all(one.at + one.seconds == pytest.approx(two.at, abs=1e-3) for one, two in pairwise(takes))
     assert sum(take.seconds for take in takes) == pytest.approx(12, abs=0.01)

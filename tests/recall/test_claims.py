@@ -1,6 +1,6 @@
 import pytest
 
-from seenit.store.memories import EVERYTHING
+from seenit.store.scope import EVERYTHING
 
 VASE, SHED, MOVED = "The key is in the vase.", "The key is in the shed.", "I moved the key to the shed."
 

@@ -10,7 +10,7 @@ from seenit.observations import Event
 from seenit.people.roster import Roster
 from seenit.store import Store
 from seenit.store.blocks import BLOCK_SIZE
-from seenit.store.memories import Scope
+from seenit.store.scope import Scope
 from tests.filming import film
 from tests.scripted import NORA_BEES
 

@@ -50,7 +50,7 @@ class Asker:
         others = roster.named_in(self.name, unmet=True) - set(then)
         self._namesakes = {roster.label(other): other for other in others}
         if others:
-            view.roster = _WithoutNames(roster, others)
+            view.roster = roster.without_names(others)
 
     def own_name(self, question: str) -> Conclusion | None:
         """For "Who am I?", which with the name in it would ask for something else."""
@@ -73,13 +73,6 @@ class Asker:
             return _CHINESE.sub(lambda found: found[1] or self.name, question)
         own = language in _FIRST_PERSON and re.search(_FIRST_PERSON[language], re.sub(QUOTED, "", question), re.I)
         return f"{self.name}: {question}" if own or for_a_chat_model else question
-
-
-class _WithoutNames(Roster):
-    def __init__(self, roster: Roster, people: set[int]) -> None:
-        vars(self).update(vars(roster))
-        self._names = {person: name for person, name in self._names.items() if person not in people}
-        vars(self).pop("_aliases", None)
 
 
 def _in_third_person(text: str) -> str:

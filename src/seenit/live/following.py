@@ -21,7 +21,7 @@ from seenit.results import JobStatus, LiveSource
 from seenit.senses import SENSES, parse_senses
 from seenit.sources import files, streams
 from seenit.store import Store
-from seenit.store.memories import Scope
+from seenit.store.scope import Scope
 from seenit.times import local_time
 
 MOST_SOURCES, MOST_JOBS = 64, 1000

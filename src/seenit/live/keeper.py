@@ -36,7 +36,7 @@ class Keeper:
     def keep(self, take: Take, *, missed: str | None = None, places: Changes = ()) -> None:
         """`missed` is why nothing was recorded since the clip before."""
         to_hear = self.senses & HEARING if take.has_sound else frozenset()
-        to_see = self.senses & SIGHT if take.has_picture else frozenset()
+        to_see = self.senses & SIGHT if take.frames else frozenset()
         facts = self.senses & {"facts"}
         with closing(Store(self.memory)) as store, store.writing():
             streams = (each for each in store.sources.named(self.name) if each.kind == "stream")
@@ -51,7 +51,7 @@ class Keeper:
             tell_places(store, source, clip_id, start, end, places)
             store.sources.finish(source.id, to_hear | to_see | facts)
             queues = (to_hear | facts, to_see) if to_hear else (to_hear, to_see | facts)
-            store.kept.add(clip_id, take.mp4, *queues, self.language)
+            store.kept.add(clip_id, take.mp4, *queues, self.language, [start + time for time in take.frames])
             for unseen in store.kept.waiting("to_see")[:-MOST_TO_SEE]:
                 store.kept.leave(unseen.clip_id, "to_see", ())
             trim(store, self.budget)

@@ -33,7 +33,8 @@ class Take:
     at: float
     seconds: float
     has_sound: bool
-    has_picture: bool
+    frames: tuple[float, ...] = field(repr=False)
+    """The seconds from `at` of each frame in the file, the hidden ones too."""
     mp4: bytes = field(repr=False)
 
 
@@ -117,11 +118,12 @@ class Clipper:
             sound, end = sound[:cut], start + cut / SAMPLE_RATE
         shown = [number for number, frame in enumerate(self._packed) if max(start, self._cut_at) <= frame.at < end]
         frames = self._packed[self._keyframe(start) : shown[-1] + 1] if shown else []
+        times = tuple(frame.at - start for frame in frames)
         self._drop_before(end)
         try:
-            return Take(start, end - start, sound is not None, bool(frames), _mp4(start, sound, frames))
+            return Take(start, end - start, sound is not None, times, _mp4(start, sound, frames))
         except av.FFmpegError:  # Damaged frames cost the clip its picture, and not its words.
-            return Take(start, end - start, sound is not None, False, _mp4(start, sound, []))
+            return Take(start, end - start, sound is not None, (), _mp4(start, sound, []))
 
     def _sound(self, start: float, end: float) -> Sound | None:
         sound = np.zeros(round((end - start) * SAMPLE_RATE), np.float32)

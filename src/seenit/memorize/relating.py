@@ -12,7 +12,8 @@ from seenit.people.name_votes import is_placeholder
 from seenit.recall.view import View
 from seenit.store.embeddings import Space
 from seenit.store.facts import Edge
-from seenit.store.memories import Scope, StoredMemory
+from seenit.store.memories import StoredMemory
+from seenit.store.scope import Scope
 from seenit.words import terms, whole
 
 # These bound the work for one fact, however much is known.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from seenit.people.roster import Roster
 from seenit.store import Store
-from seenit.store.memories import Scope
+from seenit.store.scope import Scope
 
 
 def said_by_the_agent(store: Store, roster: Roster, event_ids: Iterable[int]) -> set[int]:

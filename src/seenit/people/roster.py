@@ -4,7 +4,9 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 from seenit.errors import UsageError
 from seenit.people import naming
@@ -106,6 +108,14 @@ class Roster:
         """The most present first, and then the most talked about."""
         everyone = (self.person(person) for person in self._rows if among is None or person in among)
         return sorted(everyone, key=lambda p: (-p.seconds, -sum(row.seconds for row in self._rows[p.id]), p.id))
+
+    def without_names(self, people: Collection[int]) -> Self:
+        """A copy in which these go by their ids alone."""
+        roster = copy(self)
+        roster._settled = copy(self._settled)
+        roster._names = roster._settled.names = {p: name for p, name in self._names.items() if p not in people}
+        vars(roster._settled).pop("aliases", None)
+        return roster
 
     def resolve(self, who: str | int) -> set[int]:
         """The people meant by an id, by "Person 3", or by a name or a part of one. Several may share a name."""

@@ -9,7 +9,8 @@ from seenit.nodes import Character, Link, Vote
 from seenit.people.linking import RULES, Rule, links
 from seenit.recall.nodes import Nodes, character_id
 from seenit.store.graph import VoteRow
-from seenit.store.memories import Scope, StoredMemory
+from seenit.store.memories import StoredMemory
+from seenit.store.scope import Scope
 from seenit.store.tallies import PEOPLE_KINDS
 from seenit.times import local_time
 

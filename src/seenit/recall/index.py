@@ -7,7 +7,7 @@ import numpy as np
 
 from seenit.languages import ENGLISH
 from seenit.store import Store
-from seenit.store.memories import Scope
+from seenit.store.scope import Scope
 
 # A longer silence in one source starts a new conversation. Set by hand: longer than a pause, shorter than an errand.
 SILENCE_SECONDS = 15 * 60

@@ -7,7 +7,7 @@ from itertools import islice
 
 from seenit.recall.view import View
 from seenit.results import Appearance, Hit, Profile, Relation
-from seenit.store.memories import Scope
+from seenit.store.scope import Scope
 from seenit.store.tallies import Moment
 from seenit.times import local_time
 from seenit.wording import in_place

@@ -10,7 +10,7 @@ from seenit.languages import ENGLISH
 from seenit.recall.index import Index
 from seenit.recall.timing import Timing
 from seenit.recall.view import View
-from seenit.store.memories import Scope
+from seenit.store.scope import Scope
 from seenit.words import simplified, terms, whole
 
 

@@ -21,7 +21,7 @@ from seenit.recall.view import View
 from seenit.results import Hit
 from seenit.store import Store
 from seenit.store.embeddings import TextRole
-from seenit.store.memories import Scope
+from seenit.store.scope import Scope
 from seenit.words import simplified, terms
 
 MAX_QUERY = 2000

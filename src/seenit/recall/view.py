@@ -18,7 +18,8 @@ from seenit.recall import captions
 from seenit.recall.claims import Claims
 from seenit.results import Hit
 from seenit.store import Store
-from seenit.store.memories import Scope, StoredMemory
+from seenit.store.memories import StoredMemory
+from seenit.store.scope import Scope
 from seenit.store.sightings import Mention
 from seenit.times import When, local_time, parse_time
 from seenit.wording import in_place

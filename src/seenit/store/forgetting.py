@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from seenit.store.database import LIST, Database, listed
-from seenit.store.memories import Scope
+from seenit.store.scope import Scope
 
 # Less of a line than this within a period is a soft edge, and not a word.
 SPILL_SECONDS = 0.3

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from seenit.store.database import LIST, Database, listed
-from seenit.store.memories import Scope, condition_for
+from seenit.store.scope import Scope, condition_for
 
 
 class TextRow(NamedTuple):

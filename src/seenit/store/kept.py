@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,7 +10,7 @@ from seenit.errors import StoreError
 from seenit.paths import clips_folder
 from seenit.results import Gap
 from seenit.store.database import LIST, Database, listed
-from seenit.store.memories import Scope
+from seenit.store.scope import Scope
 from seenit.times import local_time
 
 Queue = Literal["to_hear", "to_see"]
@@ -35,11 +35,18 @@ class Kept:
         self._db = database
 
     def add(
-        self, clip_id: int, mp4: bytes, to_hear: Iterable[str], to_see: Iterable[str], language: str | None
+        self,
+        clip_id: int,
+        mp4: bytes,
+        to_hear: Iterable[str],
+        to_see: Iterable[str],
+        language: str | None,
+        frames: Sequence[float] = (),
     ) -> None:
-        """Within a write, so that no sweep comes between the file and its row."""
-        queues = {"to_hear": _queued(to_hear), "to_see": _queued(to_see)}
-        self._db.insert("kept", clip_id=clip_id, bytes=len(mp4), language=language, queued_at=time.time(), **queues)
+        """Within a write, so that no sweep comes between the file and its row. `frames` are their offsets."""
+        queued = {"to_hear": _queued(to_hear), "to_see": _queued(to_see), "queued_at": time.time()}
+        shown = {"first_frame": min(frames, default=None), "last_frame": max(frames, default=None)}
+        self._db.insert("kept", clip_id=clip_id, bytes=len(mp4), language=language, **queued, **shown)
         file = self._path(clip_id)
         try:
             file.parent.mkdir(mode=0o700, exist_ok=True)
@@ -67,6 +74,14 @@ class Kept:
         """Clips of streams whose facts are queued, with their sources, oldest first."""
         sql = f"SELECT clip_id, name FROM progress INDEXED BY queue {_OF_CLIPS} WHERE NOT done AND kind = 'stream'"
         return self._db.run(f"{sql} ORDER BY clip_id")
+
+    def showing(self, source_id: int, start: float, end: float) -> list[int]:
+        """Those whose files hold any frame from this stretch, shown or hidden."""
+        return self._db.column(
+            """SELECT clip_id FROM clips JOIN kept ON clip_id = id
+               WHERE source_id = ? AND first_frame < ? AND last_frame >= ?""",
+            *(source_id, max(end, start + 1e-3), start),
+        )
 
     def size(self) -> int:
         return self._db.value("SELECT coalesce(sum(bytes), 0) FROM kept")

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from seenit.store.blocks import IN_BLOCK, Tally, stamps
 from seenit.store.database import LIST, Database, listed
-from seenit.store.memories import Scope, StoredMemory
+from seenit.store.memories import StoredMemory
+from seenit.store.scope import Scope
 
 PEOPLE_KINDS = ("face", "voice", "tag", "mention")
 

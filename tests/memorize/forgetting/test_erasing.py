@@ -214,6 +214,13 @@ def test_kept_clips_of_a_period_go_even_before_they_are_perceived(memory):
     assert list(clips_folder(memory.path).iterdir()) == []
 
 
+def test_a_kept_clip_goes_if_its_hidden_frames_are_forgotten(memory, chat):
+    with memory.stream("door") as door:
+        door.add(film(chat, (NORA_BEES, "red"), (None, "red silent"), (None, "red silent"), seconds=4), at="2026-03-02")
+    assert len(list(clips_folder(memory.path).iterdir())) == 2
+    assert memory.forget(after="2026-03-02T00:00:01", before="2026-03-02T00:00:02").clips == 2
+
+
 def test_a_reader_in_the_way_is_told_of(memory, monkeypatch):
     monkeypatch.setattr(retention, "CHECKPOINT_TRIES", 2)
     say(memory, "Nora: I keep bees.", "Ben: Hello.")

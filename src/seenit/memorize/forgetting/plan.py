@@ -13,7 +13,7 @@ from seenit.people.roster import Roster
 from seenit.store import Store
 from seenit.store.forgetting import Trace
 from seenit.store.markers import TEXT_KINDS, Stretch
-from seenit.store.memories import EVERYTHING, Scope
+from seenit.store.scope import EVERYTHING, Scope
 from seenit.store.sources import StoredSource
 
 
@@ -41,7 +41,7 @@ class Plan:
         self.heirs = store.forgetting.heirs([each.id for each in self.sightings])
         self.whole = self._wholly_forgotten()
         self.clips.update(clip for source in self.whole for clip in store.sources.clip_ids(source.id))
-        self.kept = store.forgetting.kept(self.clips)
+        self.kept = sorted({*store.forgetting.kept(self.clips), *self._leading_in(met)})
 
     @cached_property
     def gone(self) -> list[int]:
@@ -122,6 +122,17 @@ class Plan:
         for memory in self._store.forgetting.memories_in({frame.clip for frame in frames}):
             if memory.frame_time is not None and shown.meet(_frame(memory)):
                 self.frames.add(memory.id)
+
+    def _leading_in(self, met: list[Trace]) -> Iterator[int]:
+        """A kept clip's file begins at a keyframe, so it may hide the last frames of the clip before it."""
+        pictured = (
+            *(each for each in met if each.kind == "face"),
+            *(_frame(e) for e in self.events if e.frame_time is not None),
+        )
+        seen = () if self.is_blanket else ((each.source, Stretch(each.start, each.end)) for each in pictured)
+        for source_id, stretch in (*self.periods.items(), *seen):
+            if self.sources[source_id].kind == "stream":
+                yield from self._store.kept.showing(source_id, *stretch)
 
     def _periods(self) -> Iterator[tuple[int, Stretch]]:
         """The period as offsets into each recording that has, or may be about to have, any of it."""

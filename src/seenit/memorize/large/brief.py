@@ -13,7 +13,8 @@ from seenit.prompting import one_line, prompt
 from seenit.recall.index import SILENCE_SECONDS
 from seenit.recall.view import View
 from seenit.store import Store
-from seenit.store.memories import Scope, StoredMemory
+from seenit.store.memories import StoredMemory
+from seenit.store.scope import Scope
 from seenit.store.sightings import StoredSighting
 from seenit.store.sources import StoredClip
 from seenit.times import local_time

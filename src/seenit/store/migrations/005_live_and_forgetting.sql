@@ -8,7 +8,10 @@ CREATE TABLE kept (
     to_hear TEXT,
     to_see TEXT,
     language TEXT,
-    queued_at REAL NOT NULL DEFAULT 0
+    queued_at REAL NOT NULL,
+    -- The offsets of its file's first and last frames, which may lie outside the clip: it starts at a keyframe.
+    first_frame REAL,
+    last_frame REAL
 );
 CREATE INDEX kept_to_hear ON kept (clip_id) WHERE to_hear NOT NULL;
 CREATE INDEX kept_to_see ON kept (clip_id) WHERE to_see NOT NULL;
