@@ -3,8 +3,11 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from itertools import count, islice
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,10 +15,12 @@ from seenit import UsageError
 from seenit.live import recorder
 from seenit.live.backoff import Backoff
 from seenit.media import feeds
+from seenit.media.encode import to_jpeg
 from seenit.sources import streams
+from seenit.store.scope import EVERYTHING
 from tests import scripted
 from tests.broadcast import PASSWORD, SERVER, media_server, playing, until
-from tests.filming import film
+from tests.filming import film, portrait
 
 LINES = ["My name is Nora.", "I repair old clocks.", "I keep bees on the roof."]
 
@@ -53,7 +58,8 @@ def test_rtsp_and_hls_are_heard_and_opened_again_after_a_cut(memory, tmp_path):
             time.sleep(max(0, zero + 7 - time.time()))
         until(lambda: {each.status for each in memory.live()} == {"reconnecting"})
         with playing(file, served.rtsp):
-            until(lambda: all(each.gaps == 1 for each in memory.live()))
+            assert [each.gaps for each in memory.live()] == [1, 1]
+            until(lambda: len(memory._store.kept.gaps(EVERYTHING)) == 2)
         names = [each.source for each in memory.live()]
         until(lambda: all(LINES[2] in said(memory, name) for name in names))
     assert names == [served.rtsp.replace(f"owner:{PASSWORD}@", ""), "web"]
@@ -75,8 +81,38 @@ def test_a_stream_that_stalls_keeps_its_last_words_and_is_tried_less_and_less_of
     assert (waits[0], waits[20]) == (0.5, 15)
     assert waits[:15] == sorted(set(waits[:15]))
     assert "404" in memory.live()[0].error
+    assert ["404" in gap.reason for gap in memory.gaps(source=broadcast)] == [True]
     memory.unfollow(broadcast)
     assert memory.live() == []
+
+
+def test_mjpeg_is_timed_by_when_its_frames_come(server, monkeypatch):
+    def respond(request):
+        request.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=cut\r\n\r\n")
+        jpeg = to_jpeg(portrait("red", 0))
+        for _ in range(8):
+            request.wfile.write(
+                b"--cut\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(jpeg), jpeg)
+            )
+        raise ConnectionAbortedError
+
+    server.respond, server.handle_error = respond, lambda *request: None
+    with closing(feeds.Feed.connect(feeds.Inlet(f"{server.url}/video"))) as feed:
+        monkeypatch.setattr(feeds, "time", SimpleNamespace(time=count(1000).__next__))
+        times = [piece.at for piece in islice(feed.pieces(), 5)]
+    assert times == [1000, 1001, 1002, 1003, 1004]
+
+
+def test_forgetting_the_seconds_that_a_stream_still_holds_is_offered_and_keeps_them_out(memory, chat):
+    door, now = memory.stream("door"), datetime.now().astimezone()
+    door.add(chat, at=now - timedelta(seconds=20))
+    door.flush()
+    period = {"after": now - timedelta(seconds=10), "before": now}
+    assert memory.forget(**period, preview=True).sources == ["door"]
+    memory.forget(**period)
+    door.add(chat, at=now - timedelta(seconds=9.5))
+    door.flush()
+    assert said(memory) == LINES
 
 
 def test_watch_follows_a_stream_until_ctrl_c_and_then_finishes(memory, broadcast, configure):

@@ -30,6 +30,7 @@ def test_a_told_place_outranks_the_one_that_was_seen(configure, tmp_path):
             assert happened(memory, "in lab 3") == ["My name is Nora."]
             assert happened(memory, "in the garage") == happened(memory, "in this room") == ["I repair old clocks."]
             assert memory.use("in_place", "kitchen") == []
+            assert memory.ask("Where did you last see me?", asker="Nora").answer == "In Lab 3."
             assert memory.ask("Where did I last see the cup?").answer == "On the table in Lab 3."
             assert memory.ask("Where did you last see Nora?").answer == "In Lab 3."
             assert memory.profile("Nora").last_seen.place == "Lab 3"

@@ -9,7 +9,9 @@ from seenit.sources.streams import address, is_live
 @pytest.mark.parametrize(
     ("source", "name"),
     [
-        ("rtsp://admin:p@ss/w#rd@10.0.0.2:554/main", "rtsp://10.0.0.2:554/main"),
+        ("rtsp://admin:p@ss:w%23rd@10.0.0.2:554/main", "rtsp://10.0.0.2:554/main"),
+        ("http://admin:x@cam:81/video.cgi?user=admin&pwd=abc@hunter2", "http://cam:81/video.cgi"),
+        ("https://cdn:443/live@12/index.m3u8?hunter2", "https://cdn:443/live@12/index.m3u8"),
         ("RTSP://cam/live?channel=2&subtype=0&token=abc123", "rtsp://cam/live?channel=2&subtype=0"),
         ("rtsp://cam/user=admin&password=hunter2&channel=1", "rtsp://cam/user=admin&password=…&channel=1"),
         ("https://cam/index.m3u8?sig=abc#x", "https://cam/index.m3u8"),
@@ -21,6 +23,12 @@ def test_a_stream_is_named_without_its_secrets(source, name):
     assert address(source).name == name
     assert name in repr(address(source))
     assert not any(secret in repr(address(source)) for secret in ("admin:", "hunter2", "abc"))
+
+
+@pytest.mark.parametrize("password", ["hunter/2", "p@hunter?2", "hunter#2"])
+def test_a_password_that_would_be_read_as_a_host_is_refused_unshown(password):
+    with pytest.raises(UsageError, match=r"^rtsp://cam/main: in a password"):
+        address(f"rtsp://admin:{password}@cam/main")
 
 
 def test_only_an_address_is_live(tmp_path, monkeypatch):

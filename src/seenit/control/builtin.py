@@ -79,7 +79,7 @@ class BuiltinPolicy:
             return (yield from self._quotation(question, guess=guess))
         asked = self._tidied(question)
         with view.in_english():
-            if conclusion := (yield from whereabouts.answer(tools, asked)):
+            if conclusion := (yield from whereabouts.answer(tools, asked, self._asker.name if self._asker else None)):
                 return conclusion
             if not in_view:
                 return Conclusion(None)

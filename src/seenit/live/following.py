@@ -17,7 +17,7 @@ from seenit.live.stream import Stream
 from seenit.live.supervisor import Supervisor
 from seenit.paths import StrPath, absolute
 from seenit.progress import Progress
-from seenit.results import JobStatus, LiveSource
+from seenit.results import Gap, JobStatus, LiveSource
 from seenit.senses import SENSES, parse_senses
 from seenit.sources import files, streams
 from seenit.store import Store
@@ -97,6 +97,7 @@ class Following:
             if isinstance(source, Folder):
                 since = [job.at.timestamp() for job in jobs if Path(job.source).is_relative_to(source.path)]
                 queued = len(since) + source.unqueued
+            own = Scope(sources=frozenset(each.id for each in stored))
             late = {sense for clip in unseen if now - clip.queued_at > THINNED_SECONDS for sense in clip.senses}
             found.append(
                 LiveSource(
@@ -106,11 +107,23 @@ class Following:
                     lag=round(max(0, now - min(since, default=now)), 1),
                     queued=queued,
                     thinned=[sense for sense in SENSES if sense in late],
-                    gaps=len(kept.gaps(Scope(sources=frozenset(each.id for each in stored)))),
+                    gaps=len(kept.gaps(own)) + len(self.gaps(own)),
                     last_at=max((local_time(each.began_at + each.seconds) for each in stored), default=None),
                     error=source.error or self._error,
                 )
             )
+        return found
+
+    def gaps(self, scope: Scope) -> list[Gap]:
+        """Those that have not ended yet."""
+        now, found = time.time(), []
+        for name, source in self.sources.items():
+            stored = [each for each in self._store.sources.named(name) if each.kind == "stream"]
+            if stored and isinstance(source, Recorder) and source.down_since and source.status != "ended":
+                since = min(source.down_since, stored[-1].began_at + stored[-1].seconds)
+                during = (scope.after or 0) < now and since < (scope.before or now)
+                if during and (scope.sources is None or stored[-1].id in scope.sources):
+                    found.append(Gap(name, local_time(since), local_time(now), source.error or "it is coming back"))
         return found
 
     def wait_for(self, name: str) -> None:

@@ -38,6 +38,8 @@ class Recorder:
         self.kind, self.keeper = address.kind, keeper
         self.status: Literal["connecting", "live", "reconnecting", "ended"] = "connecting"
         self.error: str | None = None
+        self.down_since: float | None = None
+        """Until the gap is stored, with the first clip after it."""
         self.clips, self.seconds = 0, 0.0
         self._address, self._progress, self._on_saved, self._verify = address, progress, on_saved, verify
         self._dropped: str | None = None
@@ -63,6 +65,7 @@ class Recorder:
                 if self.status != "reconnecting":
                     self._progress.note(f"{self.keeper.name}: {failure}")
                     self._dropped = str(failure)
+                    self.down_since = self.down_since or time.time()
                 self.error, self.status = str(failure), "reconnecting"
             self._stopped.wait(backoff.after(began))
         self.status = "ended"
@@ -116,7 +119,8 @@ class Recorder:
     def _keep(self, takes: Iterable[Take], clock: "_Clock") -> None:
         for take in takes:
             self.keeper.keep(replace(take, at=take.at + clock.correction()), missed=self._dropped)
-            self._dropped, self.clips, self.seconds = None, self.clips + 1, self.seconds + take.seconds
+            self._dropped = self.down_since = None
+            self.clips, self.seconds = self.clips + 1, self.seconds + take.seconds
 
 
 def _read(feed: Feed, arrived: "queue.Queue[Piece | InputError]", over: Event) -> None:

@@ -39,7 +39,7 @@ class Inlet(NamedTuple):
 
 
 class Feed:
-    def __init__(self, container: InputContainer, began_at: float) -> None:
+    def __init__(self, container: InputContainer, began_at: float, *, live: bool = False) -> None:
         self._container, self._began_at = container, began_at
         covers = av.stream.Disposition.attached_pic
         video = [each for each in container.streams.video if each.codec_context and not each.disposition & covers]
@@ -50,6 +50,8 @@ class Feed:
             raise InputError("it has no sound and no picture that can be decoded")
         if any(each.codec_context.width * each.codec_context.height > MAX_PIXELS for each in largest):
             raise InputError(f"its picture is over the limit of {MAX_PIXELS:,} pixels")
+        # FFmpeg takes these for 25 frames a second, whatever the camera sends.
+        self._is_untimed = live and container.format.name in ("mpjpeg", "mjpeg")
         self.is_bursty = container.format.name == "hls"
         self.has_an_end = bool(container.duration and container.duration > 0)
 
@@ -61,7 +63,7 @@ class Feed:
             container = av.open(inlet.location, "r", inlet.device, container_options=options, timeout=stall)
         except (av.FFmpegError, ValueError) as error:
             raise _failure(error) from None  # Its own text has the password.
-        return cls(container, began_at)
+        return cls(container, began_at, live=True)
 
     def close(self) -> None:
         self._container.close()
@@ -107,6 +109,8 @@ class Feed:
             raise _failure(error) from None
 
     def _placed(self, timestamp: float | None) -> float:
+        if self._is_untimed:
+            return time.time()
         at = self._latest if timestamp is None else self._origin + timestamp
         if abs(at - self._latest) > _CLOCK_JUMP_SECONDS:
             self._origin, at = self._origin + self._latest - at, self._latest

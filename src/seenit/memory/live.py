@@ -57,8 +57,9 @@ class Live(Core):
     def gaps(
         self, *, source: StrPath | None = None, after: When | None = None, before: When | None = None
     ) -> list[Gap]:
-        """When streams were not recorded, oldest first."""
-        return self._store.kept.gaps(self._view(Filters(None, source, after, before)).scope)
+        """When streams were not recorded, oldest first. One that this instance has lost has a gap until now."""
+        scope = self._view(Filters(None, source, after, before)).scope
+        return self._store.kept.gaps(scope) + (self._running.gaps(scope) if self._running else [])
 
     def submit(
         self,

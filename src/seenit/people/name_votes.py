@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from seenit.people.naming import TAG_WEIGHT
+from seenit.people.naming import INTRODUCTION_WEIGHT, TAG_WEIGHT
 from seenit.people.speaking import leading, talking_faces
 from seenit.store import Store
 from seenit.store.memories import StoredMemory
@@ -15,7 +15,7 @@ from seenit.store.sightings import StoredSighting
 CAPTION_WEIGHT = 1.0
 # For each use of a name: the vote for whoever said it, for who spoke before, and for who spoke next.
 WEIGHTS = {
-    "own": (2.0, 0, 0),
+    "own": (INTRODUCTION_WEIGHT, 0, 0),
     "calling": (1.2, 0, 0.6),
     "introduced": (0.6, 0, 0.8),
     "answered": (-1.0, 0.7, 0.2),

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from seenit.words import folded
 
-TAG_WEIGHT = 3.0
+TAG_WEIGHT, INTRODUCTION_WEIGHT = 3.0, 2.0
 # One clear address or introduction is enough, and a doubtful one is not.
 LEAST_WEIGHT = 0.6
 # To bear a name that someone else bears already takes more than one of those.

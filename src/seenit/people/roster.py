@@ -11,7 +11,6 @@ from typing import Self
 from seenit.errors import UsageError
 from seenit.people import naming
 from seenit.people.linking import RULES, Method, links
-from seenit.people.name_votes import WEIGHTS
 from seenit.people.settlement import Settlement
 from seenit.people.unions import Unions
 from seenit.results import Person
@@ -194,7 +193,7 @@ class Roster:
         if not self._marks:
             return votes
         said = set(self._store.memories.tied_to(frozenset(self._marks)))
-        return [v for v in votes if v[3] not in said or (v[0] in self._marks and v[2] >= WEIGHTS["own"][0])]
+        return [v for v in votes if v[3] not in said or (v[0] in self._marks and v[2] >= naming.INTRODUCTION_WEIGHT)]
 
     @cached_property
     def _namings(self) -> list[StoredCorrection]:

@@ -16,7 +16,9 @@ MAX_NAME = 200
 _LIVE = re.compile(r"(?:([\w .-]+)=)?((?:([a-z][a-z0-9+.-]+)://|(camera|microphone):).*)", re.I | re.S)
 # Some cameras take their password in the path.
 _SECRET = re.compile(r"((?:pass\w*?|pwd|token|key|secret)=)[^&/]*", re.I)
-_CHANNEL = re.compile(r"\w+=\d{1,2}")
+_CHANNEL = re.compile(r"(?!pass|pwd|pin|key)\w+=\d{1,2}", re.I)
+# People leave any character of a password as it is. An "@" in the path is no part of one.
+_USER = re.compile(r"^(?:[^/:]*:(?!\d+/).*|[^/]*)@", re.S)
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,11 @@ def name_of(source: str) -> str:
 
 
 def without_secrets(location: str) -> str:
-    """What follows a URL's scheme. A password may hold any character, so all goes up to the last "@"."""
-    place, _, query = location.rpartition("@")[2].partition("#")[0].partition("?")
+    """What follows a URL's scheme."""
+    place, query = _place_and_query(location)
+    place = _USER.sub("", _SECRET.sub(r"\1…", place)).partition("#")[0].partition("?")[0]
     channel = "&".join(pair for pair in query.split("&") if _CHANNEL.fullmatch(pair))
-    return _SECRET.sub(r"\1…", f"{place}?{channel}".rstrip("?"))
+    return f"{place}?{channel}".rstrip("?")
 
 
 def address(source: str) -> Address:
@@ -50,6 +53,9 @@ def address(source: str) -> Address:
         return Address(name, "camera", _devices(device, location.partition(":")[2]))
     if scheme not in SCHEMES:
         raise UsageError(f"{name}: {scheme} is not a kind of stream that seenit reads; it reads {', '.join(SCHEMES)}")
+    user = _USER.match(_place_and_query(location.partition("://")[2])[0])
+    if user and re.search("[/?#]", user[0]):  # FFmpeg would take the user's name for the host.
+        raise UsageError(f"{name}: in a password, write / as %2F, ? as %3F and # as %23")
     return Address(name, "stream", (Inlet(scheme + location[len(scheme) :]),))
 
 
@@ -57,6 +63,11 @@ def checked_name(name: str, most: int = MAX_NAME) -> str:
     if not isinstance(name, str) or not name.strip() or len(name) > most or not name.isprintable():
         raise UsageError(f"the name of a stream or a place must be from 1 to {most} printable characters")
     return name.strip()
+
+
+def _place_and_query(location: str) -> tuple[str, str]:
+    place, *query = re.split(r"\?(?=[\w.-]+=)", location, maxsplit=1)
+    return place, "".join(query)
 
 
 def _parts(source: str) -> tuple[str, str, str, str]:

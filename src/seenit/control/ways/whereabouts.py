@@ -27,7 +27,7 @@ _A_KIND_OF_PLACE = re.compile(r"(?:the|this|my|our) [\w ]+", re.I)
 _HERE = ("here", "this room", "that room", "this place", "that place")
 
 
-def answer(tools: Tools, question: str) -> Generator[Call, list[Hit] | None, Conclusion | None]:
+def answer(tools: Tools, question: str, asker: str | None) -> Generator[Call, list[Hit] | None, Conclusion | None]:
     """None leaves the question to the ordinary search."""
     if (asked := _HAPPENED.fullmatch(question)) and _is_a_place(tools, asked[1]):
         events = (yield Call("in_place", asked[1])) or []
@@ -39,6 +39,7 @@ def answer(tools: Tools, question: str) -> Generator[Call, list[Hit] | None, Con
     if not asked:
         return None
     thing = asked[2] or asked[3]
+    thing = asker if asker and thing.lower() in ("me", "i") else thing
     scenes = (yield Call("last_seen", thing)) or []
     if asked.re is _IS:  # This may ask about anything, so only an object that was picked out will do.
         scenes = [hit for hit in scenes if not tools.view.is_caption(hit)][:1]

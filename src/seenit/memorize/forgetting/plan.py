@@ -16,6 +16,9 @@ from seenit.store.markers import TEXT_KINDS, Stretch
 from seenit.store.scope import EVERYTHING, Scope
 from seenit.store.sources import StoredSource
 
+# A stream whose last clip ended this lately may be holding the next.
+UNRECORDED_SECONDS = 60
+
 
 class Plan:
     def __init__(self, store: Store, roster: Roster, scope: Scope, person: int | None, ids: set[int] | None) -> None:
@@ -53,6 +56,7 @@ class Plan:
     def losing(self) -> list[StoredSource]:
         ids = {trace.source for trace in (*self.events, *self.facts, *self.sightings)}
         ids.update(source.id for source in self.whole)
+        ids.update(each for each, period in self.periods.items() if self._is_being_recorded(each, period))
         ids.update(clip.source_id for clip in map(self._store.sources.clip, self.kept) if clip)
         return [self.sources[each] for each in sorted(ids)]
 
@@ -122,6 +126,12 @@ class Plan:
         for memory in self._store.forgetting.memories_in({frame.clip for frame in frames}):
             if memory.frame_time is not None and shown.meet(_frame(memory)):
                 self.frames.add(memory.id)
+
+    def _is_being_recorded(self, source_id: int, period: Stretch) -> bool:
+        """A stream's last seconds are in no clip yet, and are dropped when they come."""
+        source = self.sources[source_id]
+        recent = time.time() - source.began_at - source.seconds < UNRECORDED_SECONDS
+        return source.kind == "stream" and recent and period.end > source.seconds
 
     def _leading_in(self, met: list[Trace]) -> Iterator[int]:
         """A kept clip's file begins at a keyframe, so it may hide the last frames of the clip before it."""
