@@ -3,6 +3,8 @@ DATA ?= ../shared
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 STAND_INS := .cache/stand-ins
+# The real models use every core themselves.
+FAST_TESTS := $(BIN)/pytest -m "not models" --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: demo test test-fast lint stand-ins bench wheels browser
 
@@ -11,10 +13,11 @@ demo: .venv/.demo
 
 test: stand-ins .venv/llama/bin/llama-server .venv/mediamtx/bin/mediamtx browser lint
 	$(BIN)/seenit doctor --download --memory .cache/doctor.db
-	$(BIN)/pytest
+	$(FAST_TESTS)
+	$(BIN)/pytest -m models
 
 test-fast: .venv/.all lint
-	$(BIN)/pytest -m "not models"
+	$(FAST_TESTS)
 
 lint: .venv/.all
 	$(BIN)/ruff check .
