@@ -1,4 +1,3 @@
-import json
 import math
 import os
 import threading
@@ -48,11 +47,15 @@ def run(bench):
             time.sleep(resumed + 60 * MINUTES + 1 - time.time())
         listener.finish()
         heard = served.client.get("/api/timeline", params={"sense": "speech", "limit": 1000}).json()
-        gaps = served.client.get("/api/gaps").json()
+        gaps = [
+            round((datetime.fromisoformat(gap["until"]) - datetime.fromisoformat(gap["at"])).total_seconds(), 1)
+            for gap in served.client.get("/api/gaps").json()[:-1]  # The last is the programme's end.
+        ]
     _report(listener)
-    print(f"cut for {CUT_SECONDS} s, live again {reopened:.1f} s after it came back; gaps: {json.dumps(gaps)}")
+    print(f"cut for {CUT_SECONDS} s, live again {reopened:.1f} s after it came back; gaps: {gaps}")
     with bench.memory("live", config) as memory:
         store = memory._store
+        print("languages heard:", *memory.sources()[0].languages)
         clips = store.sources.clip_ids(store.sources.all()[0].id)
         ran = [sense for clip in clips for sense in store.sources.senses_run(clip)]
         print(f"of {len(clips)} clips:", {sense: ran.count(sense) for sense in sorted(set(ran))}, end=" ")
@@ -114,8 +117,9 @@ class Listener:
     def _sample(self):
         server = psutil.Process(self.served.process.pid)
         (source,) = self.served.client.get("/api/live").json()
-        held = sum(process.memory_info().rss for process in (server, *server.children(recursive=True)))
-        self.samples.append((time.time(), held / 1e9, source["lag"], source["queued"]))
+        processes = (server, *sorted(server.children(), key=psutil.Process.nice))
+        held = (process.memory_info().rss / 1e9 for process in processes)
+        self.samples.append((time.time(), source["lag"], source["queued"], *held))
 
 
 def _report(listener):
@@ -128,11 +132,12 @@ def _report(listener):
         ("its first word to found, s", len(listener.opened), *spread(listener.opened.values())),
         ("search over HTTP, ms", len(listener.searches), *spread(1000 * each for each in listener.searches)),
     )
-    rows = [("until minute", "end to found, 95th", "most lag, s", "most clips queued", "most RAM, GB")]
+    rows = [("until minute", "end to found, 95th", "most lag, s", "most clips queued", "GB: server", "ears", "rest")]
     for part in np.array_split(np.array(listener.samples), min(5, MINUTES)):
         delays = [delay for line, delay in listener.whole.items() if part[0, 0] - 10 < line.end <= part[-1, 0]]
-        _, memory, lag, queued = part.max(axis=0).tolist()
-        rows.append((round((part[-1, 0] - listener.began) / 60), spread(delays or [0])[1], lag, int(queued), memory))
+        lag, queued = part[:, 1:3].max(axis=0).tolist()
+        memory = np.median(part[:, 3:], axis=0).tolist()
+        rows.append((round((part[-1, 0] - listener.began) / 60), spread(delays or [0])[1], lag, int(queued), *memory))
     table(*rows)
     for line in (line for line, delay in listener.whole.items() if math.isinf(delay)):
         print("never found:", line.text)

@@ -19,6 +19,7 @@ from seenit.memorize.job import CLIPS_PER_CONCLUSION, Run
 from seenit.memorize.retention import apply_retention
 from seenit.memorize.watcher import Watcher
 from seenit.models.roles import Models
+from seenit.models.runtime import release_memory
 from seenit.progress import Advance, Progress, Unit
 from seenit.results import Report
 from seenit.senses import HEARING, SENSES, parse_senses
@@ -57,7 +58,9 @@ class Lane(Progress, ABC):
         self._begin()
         while True:
             began = time.monotonic()
-            if not self.step():
+            if self.step():
+                release_memory()
+            else:
                 # Work that was due to be tried again, and was not, is gone.
                 for kind in [kind for kind, (_, until) in self._failures.items() if until < began]:
                     self._attempt(kind, [], lambda: None)

@@ -79,6 +79,12 @@ def torch_model(loader: str, setup: Setup, *, fastest: bool = False, **overrides
     return model.to("cuda" if on_gpu else "cpu").requires_grad_(False)
 
 
+def release_memory() -> None:
+    """glibc keeps what the runtimes free, in scraps that add up over hours. Other allocators have no such call."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def _has_cublas() -> bool:
     """CTranslate2 sees a GPU through the driver alone, and would then fail at its first matrix product."""
     try:

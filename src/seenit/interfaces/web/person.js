@@ -150,6 +150,9 @@ function knowledge({ facts, name_evidence, talked_about }, latest) {
 }
 
 export async function personView({ id, signal }) {
+  // It takes the longest, so it is asked for first and drawn last.
+  const drawn = get("graph", { person: decodeURIComponent(id), latest: GRAPH_LATEST }, signal);
+  drawn.catch(() => {});
   const [profile, samples, latest] = await Promise.all([
     get(`people/${id}`, {}, signal),
     get(`people/${id}/samples`, {}, signal),
@@ -160,7 +163,7 @@ export async function personView({ id, signal }) {
   const { person, relations } = profile;
   await introduced([...latest, ...profile.facts, ...profile.talked_about, ...profile.name_evidence]);
   const drawing = h("div.graph.card", waiting("Drawing…"));
-  get("graph", { person: person.id, latest: GRAPH_LATEST }, signal).then(
+  drawn.then(
     (around) => graph(drawing, around, profile, signal),
     (error) => fill(drawing, problem(error.message)),
   );
