@@ -187,9 +187,22 @@ def test_stdout_is_the_protocol_alone_and_a_busy_model_holds_up_no_other_request
 def test_no_call_is_traced(tmp_path):
     from mcp.server._otel import OpenTelemetryMiddleware
 
-    from seenit.interfaces.mcp.keeper import Keeper
+    from seenit.interfaces.mcp.desk import Desk
     from seenit.interfaces.mcp.server import build
 
-    keeper = Keeper(tmp_path / "memory.db", None, None)
-    assert not any(isinstance(each, OpenTelemetryMiddleware) for each in build(keeper, allow_forget=False).middleware)
-    keeper.close()
+    desk = Desk(tmp_path / "memory.db", None, None)
+    assert not any(isinstance(each, OpenTelemetryMiddleware) for each in build(desk, allow_forget=False).middleware)
+    desk.close()
+
+
+def test_with_a_vision_server_an_agent_can_look_at_a_frame_again(talk, memory, chat, server):
+    memory.watch(chat)
+    server.respond = lambda request: (
+        200,
+        {"choices": [{"message": {"role": "assistant", "content": "On the lapel."}}]},
+    )
+
+    async def conversation(client):
+        assert "On the lapel." in await text_of(client, "look", query="Where is the badge pinned?")
+
+    talk(conversation, scenes=server.setting)

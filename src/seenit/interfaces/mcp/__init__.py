@@ -18,11 +18,11 @@ def mcp(
     config: ConfigFile = None,
 ) -> None:
     """Serve the memory to an agent, by the Model Context Protocol on stdio."""
-    from seenit.interfaces.mcp.keeper import Keeper
+    from seenit.interfaces.mcp.desk import Desk
     from seenit.interfaces.mcp.server import build
 
     path = memory_path(memory or leading["memory"])
-    with closing(Keeper(path, config or leading["config"], preset or leading["preset"])) as keeper:
-        build(keeper, allow_forget=allow_forget).run()
+    with closing(Desk(path, config or leading["config"], preset or leading["preset"])) as desk:
+        build(desk, allow_forget=allow_forget).run()
         # While it serves, the SDK sends stray output to stderr. What a library still has buffered must go there too.
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -9,7 +9,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import Field
 
-from seenit.interfaces.mcp.keeper import Keeper
+from seenit.interfaces.mcp.desk import Desk
 from seenit.prompting import prompt
 from seenit.results import Answer, Erasure, Hit, Person, Report
 
@@ -36,7 +36,7 @@ class _Server(MCPServer):
         return await super().call_tool(name, arguments, context)
 
 
-def build(keeper: Keeper, *, allow_forget: bool) -> MCPServer:
+def build(desk: Desk, *, allow_forget: bool) -> MCPServer:
     server = _Server(
         "seenit", instructions=prompt(__file__, "instructions"), version=version("seenit"), log_level="WARNING"
     )
@@ -54,16 +54,16 @@ def build(keeper: Keeper, *, allow_forget: bool) -> MCPServer:
         before: Before = None,
     ) -> Annotated[CallToolResult, Answer]:
         """Answer a question from the memory, with the moments that prove it. It also counts, and compares times."""
-        return await keeper.reply(
+        return await desk.reply(
             lambda memory: memory.ask(
                 question, asker=asker, guess=guess, person=person, source=source, after=after, before=before
             ),
             before=before,
         )
 
-    for name, description in keeper.tools().items():
+    for name, description in desk.tools().items():
         searches = name in ("search_node", "search_clip")
-        tool = _search(keeper, clips=name == "search_clip") if searches else _of_the_loop(keeper, name)
+        tool = _search(desk, clips=name == "search_clip") if searches else _of_the_loop(desk, name)
         server.add_tool(tool, name, description=description, annotations=_READS)
 
     @server.tool(annotations=_READS)
@@ -78,7 +78,7 @@ def build(keeper: Keeper, *, allow_forget: bool) -> MCPServer:
         past: Annotated[int | None, Field(description="The last id of the page before.")] = None,
     ) -> Hits:
         """List what was said, seen and shown, in order of time, a page at a time."""
-        return await keeper.reply(
+        return await desk.reply(
             lambda memory: memory.timeline(
                 person=person,
                 source=source,
@@ -96,7 +96,7 @@ def build(keeper: Keeper, *, allow_forget: bool) -> MCPServer:
     @server.tool(annotations=_READS)
     async def people(before: Before = None) -> Annotated[CallToolResult, list[Person]]:
         """List everyone met or talked about, with their ids, the most present first."""
-        return await keeper.reply(lambda memory: memory.people(before=before))
+        return await desk.reply(lambda memory: memory.people(before=before))
 
     @server.tool(annotations=_ADDS)
     async def remember(
@@ -108,7 +108,7 @@ def build(keeper: Keeper, *, allow_forget: bool) -> MCPServer:
     ) -> Annotated[CallToolResult, list[Report]]:
         """Store something that was said, or a note, and draw lasting facts from it."""
         item = {"text": text, "speaker": speaker, "at": at, "source": source, "ref": ref}
-        return await keeper.reply(lambda memory: memory.remember([item]), create=True)
+        return await desk.reply(lambda memory: memory.remember([item]), create=True)
 
     async def forget(
         person: Annotated[str | int | None, Field(description="A person, by name or id.")] = None,
@@ -119,7 +119,7 @@ def build(keeper: Keeper, *, allow_forget: bool) -> MCPServer:
         preview: Annotated[bool, Field(description="Only say what would go.")] = True,
     ) -> Annotated[CallToolResult, Erasure]:
         """Erase memories for good. Show the user the preview, and pass preview=false only once they agree."""
-        return await keeper.reply(
+        return await desk.reply(
             lambda memory: memory.forget(
                 person=person, source=source, id=id, after=after, before=before, preview=preview
             )
@@ -130,7 +130,7 @@ def build(keeper: Keeper, *, allow_forget: bool) -> MCPServer:
     return server
 
 
-def _search(keeper: Keeper, *, clips: bool) -> Callable[..., Awaitable[Hits]]:
+def _search(desk: Desk, *, clips: bool) -> Callable[..., Awaitable[Hits]]:
     async def search(
         query: str,
         k: Annotated[int | None, Field(description="How many. Default: 10 hits, or 2 clips.")] = None,
@@ -140,7 +140,7 @@ def _search(keeper: Keeper, *, clips: bool) -> Callable[..., Awaitable[Hits]]:
         after: After = None,
         before: Before = None,
     ) -> Hits:
-        return await keeper.reply(
+        return await desk.reply(
             lambda memory: memory.search(
                 query, k, deep=deep, clips=clips, person=person, source=source, after=after, before=before
             ),
@@ -150,11 +150,11 @@ def _search(keeper: Keeper, *, clips: bool) -> Callable[..., Awaitable[Hits]]:
     return search
 
 
-def _of_the_loop(keeper: Keeper, name: str) -> Callable[..., Awaitable[Hits]]:
+def _of_the_loop(desk: Desk, name: str) -> Callable[..., Awaitable[Hits]]:
     async def use(
         query: str, person: Who = None, source: Where = None, after: After = None, before: Before = None
     ) -> Hits:
-        return await keeper.reply(
+        return await desk.reply(
             lambda memory: memory.use(name, query, person=person, source=source, after=after, before=before),
             before=before,
         )

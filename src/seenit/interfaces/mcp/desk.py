@@ -16,7 +16,7 @@ from seenit.interfaces.terminal import Lines
 from seenit.memory import Memory
 
 
-class Keeper:
+class Desk:
     """An empty memory stands in for a missing file, so that a mistyped path leaves nothing behind."""
 
     def __init__(self, path: Path, config: Path | None, preset: str | None) -> None:
