@@ -1,8 +1,9 @@
 """What `Memory` returns. The field names are also the keys of `--json`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 PASSING_SECONDS, PASSING_VOICE_SECONDS = 10, 3
 
@@ -159,6 +160,14 @@ class Usage:
     calls: int
     input_tokens: int
     output_tokens: int
+
+    @classmethod
+    def totals(cls, usages: Iterable[Self]) -> list[Self]:
+        """One for each model on each host."""
+        counts: dict[tuple[str, str], list[tuple[int, int, int]]] = {}
+        for used in usages:
+            counts.setdefault((used.host, used.model), []).append((used.calls, used.input_tokens, used.output_tokens))
+        return [cls(*key, *map(sum, zip(*rows, strict=True))) for key, rows in counts.items()]
 
 
 @dataclass(frozen=True)

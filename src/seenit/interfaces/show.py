@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, is_dataclass
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
@@ -28,14 +27,16 @@ if TYPE_CHECKING:
 Part = str | tuple[str, str]
 """Text, or text and its style."""
 
-_SENSE_WORDS = {"scene": "seen", "screen": "on screen", "note": "note", None: "fact"}
+SENSE_WORDS = {"scene": "seen", "screen": "on screen", "note": "note", None: "fact"}
 _MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "problem": ("✗", "red")}
 
 
-def as_json(result: object) -> None:
-    def plain(value: Any) -> Any:
-        return asdict(value) if is_dataclass(value) and not isinstance(value, type) else datetime.isoformat(value)
+def plain(value: Any) -> Any:
+    """The `default` of `json.dumps`, for every interface."""
+    return value.isoformat() if isinstance(value, datetime) else vars(value)
 
+
+def as_json(result: object) -> None:
     print(json.dumps(result, default=plain), flush=True)
 
 
@@ -128,7 +129,7 @@ def short(source: str) -> str:
 def _who(hit: Hit, by_id: dict[int, Person]) -> Part:
     if hit.sense == "speech":
         return by_id[hit.speaker].label if hit.speaker in by_id else "Someone", "cyan"
-    return _SENSE_WORDS[hit.sense], "magenta"
+    return SENSE_WORDS[hit.sense], "magenta"
 
 
 def _words(hit: Hit, by_id: dict[int, Person]) -> Text:

@@ -91,7 +91,7 @@ class Following:
         to_hear, to_see, jobs = kept.waiting("to_hear"), kept.waiting("to_see"), self._store.jobs.open()
         found = []
         for name, source in self.sources.items():
-            stored = [each for each in self._store.sources.named(name) if each.kind == "stream"]
+            stored = self._store.sources.named(name, "stream")
             unheard, unseen = ([clip for clip in queue if clip.source == name] for queue in (to_hear, to_see))
             since, queued = [clip.queued_at for clip in unheard], len({clip.clip_id for clip in unheard + unseen})
             if isinstance(source, Folder):
@@ -118,7 +118,7 @@ class Following:
         """Those that have not ended yet."""
         now, found = time.time(), []
         for name, source in self.sources.items():
-            stored = [each for each in self._store.sources.named(name) if each.kind == "stream"]
+            stored = self._store.sources.named(name, "stream")
             if stored and isinstance(source, Recorder) and source.down_since and source.status != "ended":
                 since = min(source.down_since, stored[-1].began_at + stored[-1].seconds)
                 during = (scope.after or 0) < now and since < (scope.before or now)

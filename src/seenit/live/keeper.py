@@ -39,7 +39,7 @@ class Keeper:
         to_see = self.senses & SIGHT if take.frames else frozenset()
         facts = self.senses & {"facts"}
         with closing(Store(self.memory)) as store, store.writing():
-            streams = (each for each in store.sources.named(self.name) if each.kind == "stream")
+            streams = store.sources.named(self.name, "stream")
             # Offsets are never negative, so a clip from before every beginning starts another source of this name.
             source = max((s for s in streams if s.began_at <= take.at), key=lambda s: s.began_at, default=None)
             source = source or store.sources.get(store.sources.add(self.name, "stream", take.at))

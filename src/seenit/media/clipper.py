@@ -9,6 +9,7 @@ import av
 import numpy as np
 
 from seenit.arrays import SAMPLE_RATE, Sound
+from seenit.media.encode import mux_sound
 from seenit.media.pieces import TICK, Heard, Packed, Piece
 from seenit.media.sound import quietest_point
 
@@ -159,9 +160,7 @@ def _mp4(start: float, sound: Sound | None, frames: list[Packed]) -> bytes:
             video.time_base = TICK
             container.mux(_packets(start, frames, video))
         if sound is not None:
-            samples = av.AudioFrame.from_ndarray(sound[None], format="flt", layout="mono")
-            samples.sample_rate, samples.pts = SAMPLE_RATE, 0
-            container.mux([*audio.encode(samples), *audio.encode(None)])
+            mux_sound(container, audio, sound)
     return buffer.getvalue()
 
 

@@ -47,7 +47,7 @@ def to_sound(audio: bytes) -> Sound:
 
 
 def resampled(sound: Sound, rate: int) -> Sound:
-    return _joined([_frame(sound, rate)])
+    return _joined([audio_frame(sound, rate)])
 
 
 def write_video(path: Path, pictures: Iterable[Picture], rate: int, sound: Sound | None) -> None:
@@ -65,21 +65,21 @@ def _mux_video(container: Any, pictures: Iterable[Picture], rate: int, sound: So
         container.mux(video.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
     container.mux(video.encode(None))
     if sound is not None:
-        _mux_sound(container, audio, sound)
+        mux_sound(container, audio, sound)
 
 
 def _encoded(sound: Sound, container_format: str, codec: str, **settings: Any) -> bytes:
     buffer = io.BytesIO()
     with av.open(buffer, "w", format=container_format) as container:
-        _mux_sound(container, container.add_stream(codec, SAMPLE_RATE, layout="mono", **settings), sound)
+        mux_sound(container, container.add_stream(codec, SAMPLE_RATE, layout="mono", **settings), sound)
     return buffer.getvalue()
 
 
-def _mux_sound(container: Any, stream: Any, sound: Sound) -> None:
-    container.mux([*stream.encode(_frame(sound, SAMPLE_RATE)), *stream.encode(None)])
+def mux_sound(container: Any, stream: Any, sound: Sound) -> None:
+    container.mux([*stream.encode(audio_frame(sound, SAMPLE_RATE)), *stream.encode(None)])
 
 
-def _frame(sound: Sound, rate: int) -> av.AudioFrame:
+def audio_frame(sound: Sound, rate: int) -> av.AudioFrame:
     frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(sound[None]), format="flt", layout="mono")
     frame.sample_rate, frame.pts = rate, 0
     return frame

@@ -14,11 +14,10 @@ from av.container import InputContainer
 from seenit.errors import InputError
 from seenit.media.clips import MAX_PIXELS
 from seenit.media.pieces import Packed, Packer, Piece, Resampler, coding_of
-from seenit.media.tracks import first_timestamp
+from seenit.media.tracks import CLOCK_JUMP_SECONDS, first_timestamp
 
 # A stream that is silent for this long has stalled. HLS comes a segment at a time, and those may last ten seconds.
 STALL_SECONDS, HLS_STALL_SECONDS = 10, 30
-_CLOCK_JUMP_SECONDS = 10
 # Browsers and MP4 take these as they are. Any other picture is compressed again.
 _COPIED = ("h264", "hevc")
 _OVER_THE_NETWORK = {
@@ -112,7 +111,7 @@ class Feed:
         if self._is_untimed:
             return time.time()
         at = self._latest if timestamp is None else self._origin + timestamp
-        if abs(at - self._latest) > _CLOCK_JUMP_SECONDS:
+        if abs(at - self._latest) > CLOCK_JUMP_SECONDS:
             self._origin, at = self._origin + self._latest - at, self._latest
         self._latest = at
         return at

@@ -9,6 +9,7 @@ import av
 
 from seenit.arrays import SAMPLE_RATE, Picture, Sound
 from seenit.media.clips import LONGEST_SIDE, fitted
+from seenit.media.encode import audio_frame
 from seenit.media.sound import as_floats
 
 TICK = Fraction(1, 90_000)
@@ -58,9 +59,7 @@ class Resampler:
         return [Heard(at, as_floats(piece)) for piece in self._resampler.resample(frame)]
 
     def pushed(self, at: float, sound: Sound, rate: int) -> list[Piece]:
-        frame = av.AudioFrame.from_ndarray(sound[None], format="flt", layout="mono")
-        frame.sample_rate = rate
-        return self.heard(at, frame)
+        return self.heard(at, audio_frame(sound, rate))
 
 
 class Packer:

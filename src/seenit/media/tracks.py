@@ -18,7 +18,7 @@ _FORMATS = (
 # PyAV 18, the last for Python 3.11, would refuse a file over a tag that is not UTF-8. Later ones have no such option.
 _LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 # A broadcast stream's clock may jump. FFmpeg's own tools close gaps over this size too.
-_CLOCK_JUMP_SECONDS = 10
+CLOCK_JUMP_SECONDS = 10
 # A file with no index is entered between key frames, so a seek is tried from ever further back.
 _SEEK_BACK_SECONDS = (0, 3, 12, 48)
 
@@ -132,7 +132,7 @@ class Track:
 
     def _place(self, timestamp: float | None, seconds: float) -> float:
         time = self.end if timestamp is None else timestamp - self._origin
-        if self._clock_may_jump and self.end and not -1 < time - self.end < _CLOCK_JUMP_SECONDS:
+        if self._clock_may_jump and self.end and not -1 < time - self.end < CLOCK_JUMP_SECONDS:
             self._origin += time - self.end
             time = self.end
         self.end = max(self.end, time + seconds)

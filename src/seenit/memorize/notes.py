@@ -24,7 +24,7 @@ def remember(run: Run, items: Iterable[Mapping[str, Any]]) -> list[Report]:
     store, senses, jobs = run.store, run.senses, []
     for label, group in events.items():
         with store.writing():
-            known = [source.id for source in store.sources.named(label) if source.kind == "notes"]
+            known = [source.id for source in store.sources.named(label, "notes")]
             source_id = known[0] if known else store.sources.add(label, "notes", min(e.at or 0 for e in group))
             store.sources.finish(source_id, senses)
         jobs.append(Job(run, label, source_id))

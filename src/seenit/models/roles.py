@@ -3,7 +3,6 @@
 import pkgutil
 import re
 import threading
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -70,11 +69,8 @@ class Models:
 
     def usage(self) -> list[Usage]:
         """Roles that share a model on a host add up."""
-        counts: dict[tuple[str, str], list[tuple[int, int, int]]] = defaultdict(list)
-        for model in list(self._loaded.values()):
-            if isinstance(used := getattr(model, "usage", None), Usage) and used.calls:
-                counts[used.host, used.model].append((used.calls, used.input_tokens, used.output_tokens))
-        return [Usage(*key, *map(sum, zip(*rows, strict=True))) for key, rows in counts.items()]
+        usages = (getattr(model, "usage", None) for model in list(self._loaded.values()))
+        return Usage.totals(used for used in usages if isinstance(used, Usage) and used.calls)
 
     def scale(self, role: Role) -> Scale:
         setting, model = self.config.models.get(role), self[role]

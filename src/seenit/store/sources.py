@@ -43,9 +43,9 @@ class Sources:
     def all(self) -> list[StoredSource]:
         return self._where("1")
 
-    def named(self, name: str) -> list[StoredSource]:
+    def named(self, name: str, kind: str | None = None) -> list[StoredSource]:
         """Oldest first. A path that was overwritten with another recording names several."""
-        return self._where("name = ?", name)
+        return self._where("name = ? AND kind = coalesce(?, kind)", name, kind)
 
     def with_fingerprint(self, fingerprint: str) -> StoredSource | None:
         found = self._where("id = (SELECT source_id FROM fingerprints WHERE fingerprint = ?)", fingerprint)

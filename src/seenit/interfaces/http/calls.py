@@ -3,12 +3,12 @@
 import asyncio
 import json
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Request, Response
 
 from seenit.interfaces.http.lanes import Lanes, Name
+from seenit.interfaces.show import plain
 from seenit.memory import Memory
 from seenit.results import Media
 
@@ -17,11 +17,7 @@ T = TypeVar("T")
 
 def encoded(result: object) -> str:
     """As `--json` has it. Results are trusted, so FastAPI's validation, which is far slower, is passed by."""
-    return json.dumps(result, default=_plain, separators=(",", ":"))
-
-
-def _plain(value: Any) -> Any:
-    return value.isoformat() if isinstance(value, datetime) else vars(value)
+    return json.dumps(result, default=plain, separators=(",", ":"))
 
 
 def as_json(result: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

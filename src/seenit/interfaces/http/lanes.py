@@ -94,10 +94,7 @@ class Lanes(dict[Name, Lane]):
         self.stopping = asyncio.Event()
 
     def usage(self) -> list[Usage]:
-        totals: dict[tuple[str, str], list[tuple[int, int, int]]] = {}
-        for used in (used for lane in self.values() for used in lane.usage):
-            totals.setdefault((used.host, used.model), []).append((used.calls, used.input_tokens, used.output_tokens))
-        return [Usage(*key, *map(sum, zip(*counts, strict=True))) for key, counts in totals.items()]
+        return Usage.totals(used for lane in self.values() for used in lane.usage)
 
     def close(self) -> bool:
         """False if a lane is still in the middle of a call."""

@@ -2,24 +2,21 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
-from datetime import datetime
 from typing import Any
 
+from seenit.interfaces.show import SENSE_WORDS, plain
 from seenit.interfaces.terminal import harmless
 from seenit.results import Answer, Erasure, Hit, Person, Report
 from seenit.wording import counted, listing, offset, source_name
 
 MOST_CHARACTERS = 2000
-_TOLD_AS = {"scene": "seen", "screen": "on screen", "note": "note", None: "fact"}
 
 Names = Mapping[int, str | None]
 
 
 def structured(result: Any) -> dict[str, Any]:
     """The protocol wants an object, so a list is under "result"."""
-    plain = {"result": list(map(asdict, result))} if isinstance(result, list) else asdict(result)
-    return json.loads(json.dumps(plain, default=datetime.isoformat))
+    return json.loads(json.dumps({"result": result} if isinstance(result, list) else result, default=plain))
 
 
 def lines(result: Any, names: Names, limit: int | None = None) -> Iterator[str]:
@@ -58,7 +55,7 @@ def _told_as(hit: Hit, names: Names) -> str:
         return f"{_called(hit.speaker, names.get(hit.speaker or 0))} said"
     if hit.sense == "scene" and hit.people:
         return f"seen, with {listing([_called(person, names.get(person)) for person in hit.people])}"
-    return _TOLD_AS[hit.sense]
+    return SENSE_WORDS[hit.sense]
 
 
 def _person(person: Person) -> str:
