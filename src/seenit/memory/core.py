@@ -42,6 +42,13 @@ class Core:
         self._store = Store(self.path)
         self._roster: tuple[object, Roster] | None = None
 
+    @classmethod
+    def with_models(cls, path: StrPath, models: Models) -> Self:
+        """For many memories in one process, so that the models load once."""
+        memory = cls(path, progress=models.progress)
+        memory._models = models
+        return memory
+
     def __enter__(self) -> Self:
         return self
 
@@ -67,7 +74,8 @@ class Core:
     def _today(self) -> Roster:
         version, (checked, roster) = self._store.database.version, self._roster or (None, None)
         if roster is None or (checked != version and not roster.is_current()):
-            roster = Roster(self._store, self._models.config.links if self._config_file else "lips", former=roster)
+            links = self._models.config.links if "_models" in vars(self) else "lips"
+            roster = Roster(self._store, links, former=roster)
         self._roster = version, roster
         return roster
 

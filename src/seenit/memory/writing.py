@@ -65,6 +65,11 @@ class Writing(Live):
         self._apply_retention()
         return counts
 
+    def unfinished(self) -> int:
+        """How many clips still wait for their conclusions, because a model failed or was absent."""
+        with self._store.reading():
+            return len({*self._store.sources.queued(), *self._store.backlog.unread()})
+
     def _apply_retention(self) -> None:
         from seenit.memorize.retention import apply_retention
 

@@ -24,6 +24,7 @@ class Flan:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True
+        self.tokens = 0
 
     def reads(self, text: str) -> bool:
         tokens, unknown = self._tokenizer.encode(text), self._tokenizer.token_to_id("<unk>")
@@ -33,20 +34,19 @@ class Flan:
         return lost <= (1 - _LEAST_KNOWN_SHARE) * len(text)
 
     def complete(self, prompts: Sequence[str]) -> list[str]:
-        results = self._model.translate_batch(
-            self._tokens(prompts), beam_size=1, max_decoding_length=_MAX_REPLY_TOKENS, **_BATCH
-        )
+        results = self._generate(prompts, max_decoding_length=_MAX_REPLY_TOKENS)
         ids = [[self._tokenizer.token_to_id(token) for token in result.hypotheses[0]] for result in results]
         return [text.strip() for text in self._tokenizer.decode_batch(ids)]
 
     def prefers(self, prompts: Sequence[str], first: str, second: str) -> list[float]:
         one, other = (self._tokenizer.encode(word).ids[0] for word in (first, second))
-        results = self._model.translate_batch(
-            self._tokens(prompts), beam_size=1, max_decoding_length=1, return_logits_vocab=True, **_BATCH
-        )
+        results = self._generate(prompts, max_decoding_length=1, return_logits_vocab=True)
         logits = [np.array(result.logits[0][0].to_device(ctranslate2.Device.cpu)) for result in results]
         return [1 / (1 + math.exp(row[other] - row[one])) for row in logits]
 
-    def _tokens(self, texts: Sequence[str]) -> list[list[str]]:
-        encodings = self._tokenizer.encode_batch(list(texts))
-        return [[self._tokenizer.id_to_token(token) for token in encoding.ids] for encoding in encodings]
+    def _generate(self, prompts: Sequence[str], **options: Any) -> list[Any]:
+        encodings = self._tokenizer.encode_batch(list(prompts))
+        read = [[self._tokenizer.id_to_token(token) for token in encoding.ids] for encoding in encodings]
+        results = self._model.translate_batch(read, beam_size=1, **options, **_BATCH)
+        self.tokens += sum(map(len, read)) + sum(len(result.hypotheses[0]) for result in results)
+        return results

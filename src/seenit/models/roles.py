@@ -51,7 +51,7 @@ class Serving:
 class Models:
     def __init__(self, config: Config, progress: Progress) -> None:
         self.config = config
-        self._progress = progress
+        self.progress = progress
         self._serving: dict[Role, Serving] = {}
         self._loaded: dict[tuple[Serving, ModelSetting | None], Any] = {}
         self._lacking: dict[Role, str] = {}
@@ -62,10 +62,21 @@ class Models:
         with self._locks[role]:
             serving, setting = self.serving(role), self.config.models.get(role)
             if (serving, setting) not in self._loaded:
-                with self._progress.timed("loading"):
+                with self.progress.timed("loading"):
                     # Another role may be loading the same model, and the two must end up with one.
                     self._loaded.setdefault((serving, setting), self._load(role, serving, setting))
             return self._loaded[serving, setting]
+
+    def under(self, config: Config) -> "Models":
+        """For other settings. Whatever either loads serves both."""
+        other = Models(config, self.progress)
+        other._loaded = self._loaded
+        return other
+
+    def tokens(self) -> int:
+        """Read and written so far by servers, and by the local models that count theirs in `tokens`."""
+        local = sum(getattr(model, "tokens", 0) for model in list(self._loaded.values()))
+        return local + sum(used.input_tokens + used.output_tokens for used in self.usage())
 
     def usage(self) -> list[Usage]:
         """Roles that share a model on a host add up."""
@@ -97,7 +108,7 @@ class Models:
                 if role in self.config.models:
                     raise
                 self._lacking[role] = str(error)
-                self._progress.note(f"{OPTIONAL[role].capitalize()} are left out: {error}")
+                self.progress.note(f"{OPTIONAL[role].capitalize()} are left out: {error}")
         return self._lacking.get(role)
 
     def serving(self, role: Role) -> Serving:
@@ -115,12 +126,12 @@ class Models:
             CHOICES[role][0] for role in soon if missing and role not in self.config.models and not self.ready(role)
         }
         if len(missing) > 1 and (megabytes := sum(choice.megabytes for choice in missing)):
-            self._progress.note(f"Setting up {len(missing)} models: about {megabytes:,} MB to download, once.")
+            self.progress.note(f"Setting up {len(missing)} models: about {megabytes:,} MB to download, once.")
         for role in roles:
             if self.lack(role):
                 continue
             if (serving := self.serving(role)).weak and role not in self.config.models:
-                self._progress.note(
+                self.progress.note(
                     f"{role.capitalize()} use a weak second choice ({serving.name}), so one person may be listed "
                     f"as several. Once {CHOICES[role][0].model} can be downloaded, `seenit reindex` upgrades them."
                 )
@@ -164,7 +175,7 @@ class Models:
     def running(self, stage: str) -> Iterator[None]:
         """Time a stage, and turn whatever its runtime raises into an error that names it."""
         try:
-            with self._progress.timed(stage):
+            with self.progress.timed(stage):
                 yield
         except (RuntimeError, MemoryError) as error:
             raise ModelError(f"the model for {stage} failed: {_first_line(error)}") from error
@@ -183,7 +194,7 @@ class Models:
             raise SetupError(f"models.{role}: {path} does not exist")
         key = hub.local_key(path)
         if choice.converted and not (path / "model.bin").exists():
-            return Serving(str(path), key, choice, hub.convert(path, key, self._progress))
+            return Serving(str(path), key, choice, hub.convert(path, key, self.progress))
         return Serving(str(path), key, choice, path)
 
     def _fetch(self, role: Role) -> Serving:
@@ -194,7 +205,7 @@ class Models:
         for choice in self.choices(role):
             try:
                 if choice.files:
-                    return _serving(choice, hub.fetch(choice, self._progress))
+                    return _serving(choice, hub.fetch(choice, self.progress))
                 if find_spec(choice.model):
                     return _serving(choice, Path())
             except SetupError as error:
@@ -207,7 +218,7 @@ class Models:
                 adapter = pkgutil.resolve_name(f"seenit.models.{serving.choice.adapter}")
                 return adapter(Setup(serving.name, serving.path, self.config.device))
             if setting and setting.url:
-                return pkgutil.resolve_name("seenit.models.server:Server")(setting, self._progress)
+                return pkgutil.resolve_name("seenit.models.server:Server")(setting, self.progress)
             return pkgutil.resolve_name(serving.name)()
         except SeenitError:
             raise
