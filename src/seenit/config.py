@@ -31,8 +31,9 @@ Role = Literal[
     "multilingual_text",
     "multilingual_reranker",
     "answers",
+    "judge",
 ]
-SERVED_ROLES = ("speech", "scenes", "clips", "facts", "text", "multilingual_text", "answers")
+SERVED_ROLES = ("speech", "scenes", "clips", "facts", "text", "multilingual_text", "answers", "judge")
 _SERVER_KEYS = {"provider", "retries", "audio", "video", "context", "protocol", "request"}
 
 

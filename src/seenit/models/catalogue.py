@@ -129,6 +129,7 @@ CHOICES: dict[Role, tuple[Choice, ...]] = {
         ),
     ),
     "answers": (_FLAN,),
+    "judge": (_FLAN,),
 }
 
 # Not a role: only the demo speaks.

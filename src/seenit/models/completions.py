@@ -50,6 +50,10 @@ class Completions:
         request = {"response_format": {"type": "json_schema", "json_schema": known}}
         return self._tried(messages, request, lambda reply: read(object_in(reply, schema)))
 
+    def plain(self, system: str, content: str, read: Callable[[Reply], T]) -> T:
+        """`read` may raise Unusable."""
+        return self._tried([{"role": "system", "content": system}, {"role": "user", "content": content}], {}, read)
+
     def _tried(self, messages: list[Json], request: Json, read: Callable[[Reply], T]) -> T:
         connection, sent, tries = self._connection, messages, min(MOST_REPLIES, 1 + self._setting.retries)
         for number in range(tries):

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from seenit.errors import SetupError, UsageError
 
 PRESET_ROLES = ("clips", "facts", "answers")
-_CHAT_ROLES = (*PRESET_ROLES, "scenes")
+_CHAT_ROLES = (*PRESET_ROLES, "scenes", "judge")
 # A path, `module:Class` or a hub repository. Ollama's `name:tag` has no capital after its colon.
 _LOCAL_MODEL = re.compile(r"[./~\\].*|[A-Za-z]:[\\/].*|[\w.]+:_?[A-Z]\w*|[\w.-]+/[\w.-]+")
 # They think before they reply, and their limits by the minute need more than a few seconds of backoff.

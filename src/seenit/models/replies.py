@@ -13,6 +13,8 @@ Json = dict[str, Any]
 _THOUGHT = re.compile(r"\A.*</(?:think|thinking|thought)>", re.DOTALL | re.IGNORECASE)
 _OPENING = re.compile(r"<(?:think|thinking|thought)>", re.IGNORECASE)
 _OBJECT_START = re.compile(r'\{\s*["}]')
+# The word must stand alone, unlike in "No idea" or "Yes and no".
+_YES_OR_NO = re.compile(r"\W*(?:\w+[\"'*]*:\W*)?(yes|no)[\"'`*_ ]*(?:$|[.,:;!(}。\r\n—–]|- )", re.IGNORECASE)
 
 
 class Unusable(Exception):
@@ -79,6 +81,12 @@ def object_in(reply: Reply, schema: Json) -> Json:
             return found
         text = text[end:]
     raise Unusable("was not valid JSON" if found is None else "did not follow the schema")
+
+
+def yes_in(reply: Reply) -> bool:
+    if not (said := _YES_OR_NO.match(reply.text)):
+        raise Unusable("was neither yes nor no")
+    return said[1].lower() == "yes"
 
 
 def _arguments(function: Json) -> str:

@@ -1,4 +1,4 @@
-"""A model behind an OpenAI-compatible server. It can serve speech, scenes, clips, facts, text vectors and answers."""
+"""A model behind an OpenAI-compatible server. It can serve any of `SERVED_ROLES`."""
 
 import json
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from seenit.models.context import Context
 from seenit.models.packing import image_part, packed, text_part
 from seenit.models.protocols import Footage, Reply, Word
 from seenit.models.providers import PROVIDERS
+from seenit.models.replies import yes_in
 from seenit.progress import Progress
 from seenit.prompting import one_line, prompt
 from seenit.results import Usage
@@ -81,6 +82,10 @@ class Server:
 
     def prefers(self, prompts: Sequence[str], first: str, second: str) -> list[float]:
         return [float(answer == first) for answer in self._judged(prompts, (first, second))]
+
+    def approves(self, instructions: str, case: dict[str, str]) -> bool:
+        self._connection.announce("each question, its reference answer and the answer to be judged")
+        return self._completions.plain(instructions, json.dumps(case, ensure_ascii=False), yes_in)
 
     def describe(self, pictures: Sequence[Picture]) -> list[str]:
         self._connection.announce("frames that show something new, with any faces in them")
