@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from seenit.errors import SeenitError, UsageError
-from seenit.interfaces import forget, graph, people, reading, serve, show, show_people
+from seenit.interfaces import forget, graph, moving, people, reading, serve, show, show_people
 from seenit.interfaces.mcp import mcp
 from seenit.interfaces.options import (
     ConfigFile,
@@ -21,8 +21,8 @@ from seenit.interfaces.options import (
     leading,
     open_memory,
     progress,
+    tell,
 )
-from seenit.results import Report
 from seenit.senses import SENSES
 
 app = typer.Typer(
@@ -89,7 +89,7 @@ def watch(
     with open_memory(memory, config, preset, create=True) as opened:
         try:
             reports = opened.watch(
-                sources, at=at, senses=senses, redo=redo, language=language, on_report=lambda r: _tell(r, as_json)
+                sources, at=at, senses=senses, redo=redo, language=language, on_report=lambda r: tell(r, as_json)
             )
         except KeyboardInterrupt:
             progress.note("Stopped. What was stored stays, and the same command goes on from there.")
@@ -98,16 +98,6 @@ def watch(
         progress.note(json.dumps({stage: round(seconds, 2) for stage, seconds in progress.seconds.items()}))
     if any(report.status == "failed" for report in reports):
         raise typer.Exit(1)
-
-
-def _tell(report: Report, as_json: bool) -> None:
-    with progress.paused():
-        if as_json:
-            show.as_json(report)
-        elif not report.error:
-            show.report(report)
-    for text in filter(None, [*report.notes, report.error]):
-        progress.note(f"{'✗' if text is report.error else ' '} {show.short(report.source)}: {text}")
 
 
 for command in (
@@ -130,6 +120,8 @@ def sources(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json 
             show.sources(known)
 
 
+app.command("import")(moving.load)
+app.command()(moving.export)
 app.command()(mcp)
 
 
@@ -198,7 +190,7 @@ def demo(
         return
     show.line(("Watched", "bold underline"))
     for report in reports:
-        _tell(report, as_json=False)
+        tell(report, as_json=False)
     show.line()
     show.line(("Met", "bold underline"))
     show_people.listing(everyone)

@@ -10,6 +10,7 @@ import typer
 from seenit.interfaces import show, terminal
 from seenit.memory import Memory
 from seenit.paths import memory_path
+from seenit.results import Report
 from seenit.wording import counted
 
 progress = terminal.for_stderr()
@@ -66,3 +67,13 @@ def for_reading(results: list[Any], as_json: bool, when_empty: str) -> bool:
     elif not results:
         progress.note(when_empty)
     return bool(results) and not as_json
+
+
+def tell(report: Report, as_json: bool) -> None:
+    with progress.paused():
+        if as_json:
+            show.as_json(report)
+        elif not report.error:
+            show.report(report)
+    for text in filter(None, [*report.notes, report.error]):
+        progress.note(f"{'✗' if text is report.error else ' '} {show.short(report.source)}: {text}")

@@ -1,0 +1,1 @@
+"""Memories as files that other programs can read and write."""
