@@ -27,7 +27,7 @@ def llama():
         yield url
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def llama_vision():
-    with serving(*VISION, "--n-predict", "600", "--repeat-penalty", "1.2") as url:
+    with serving(*VISION, "--n-predict", "600") as url:
         yield url
