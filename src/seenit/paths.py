@@ -18,6 +18,10 @@ def memory_path(given: StrPath | None) -> Path:
     return absolute(default if given is None else given)
 
 
+def evaluations_folder() -> Path:
+    return user_data_path("seenit", appauthor=False) / "evaluations"
+
+
 def cache_folder() -> Path:
     return absolute(os.environ.get("SEENIT_CACHE") or user_cache_path("seenit", appauthor=False))
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from seenit.errors import SeenitError, UsageError
-from seenit.interfaces import forget, graph, moving, people, reading, serve, show, show_people
+from seenit.interfaces import evaluate, forget, graph, moving, people, reading, serve, show, show_people
 from seenit.interfaces.mcp import mcp
 from seenit.interfaces.options import (
     ConfigFile,
@@ -123,6 +123,7 @@ def sources(memory: MemoryFile = None, config: ConfigFile = None, as_json: Json 
 app.command("import")(moving.load)
 app.command()(moving.export)
 app.command()(mcp)
+app.command("eval")(evaluate.evaluate)
 
 
 @app.command()
