@@ -86,7 +86,7 @@ CHOICES: dict[Role, tuple[Choice, ...]] = {
     "scenes": (
         Choice(
             "HuggingFaceTB/SmolVLM2-256M-Video-Instruct",
-            "smolvlm:SmolVlm",
+            "smolvlm_video:SmolVlmVideo",
             "9cda5c165b28c68a52e9bb542d2b89f0f6963709",
             TRANSFORMER_FILES,
             1030,

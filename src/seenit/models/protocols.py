@@ -1,8 +1,8 @@
 """What a model must do to serve a role. A class named as `module:Class` in the configuration implements one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from seenit.arrays import Floats, Picture, Sound
 
@@ -117,6 +117,17 @@ class ThingFinder(Protocol):
 
 class Captioner(Protocol):
     def describe(self, pictures: Sequence[Picture]) -> list[str]: ...
+
+
+@runtime_checkable
+class VideoReader(Protocol):
+    """What a `scenes` model must also do for its visual tokens to be kept, compressed and asked about."""
+
+    def encode(self, pictures: Sequence[Picture]) -> Floats:
+        """For each picture, a square grid of tokens, row by row: an array of pictures by tokens by features."""
+
+    def read(self, frames: Sequence[tuple[float, Floats]]) -> Callable[[str], str]:
+        """Take in frames, each a grid of tokens after its time in seconds. The result gives short answers on them."""
 
 
 class Viewer(Protocol):

@@ -12,6 +12,7 @@ from seenit.arrays import Picture
 from seenit.models.runtime import Setup, torch_model
 from seenit.prompting import prompt
 
+BEFORE_PICTURE, AFTER_PICTURE = "<fake_token_around_image><global-img>", "<fake_token_around_image>"
 _MAX_TOKENS = 28
 # The model starts with what it sees and goes on to guess, so a caption ends at the first break after this many words.
 _ENOUGH_WORDS = 9
@@ -25,18 +26,16 @@ class SmolVlm:
         vision = self._model.config.vision_config
         self._side = vision.image_size
         slots = (vision.image_size // vision.patch_size // self._model.config.scale_factor) ** 2
-        picture = f"<fake_token_around_image><global-img>{'<image>' * slots}<fake_token_around_image>"
+        picture = f"{BEFORE_PICTURE}{'<image>' * slots}{AFTER_PICTURE}"
         request = f"<|im_start|>User:{picture}{prompt(__file__, 'caption')}<end_of_utterance>\nAssistant:"
         self._request = self._tokenizer.encode(request).ids
         self._ends = [self._tokenizer.token_to_id(token) for token in (".", "<end_of_utterance>")]
 
     def describe(self, pictures: Sequence[Picture]) -> list[str]:
-        squares = np.stack([cv2.resize(p, (self._side, self._side), interpolation=cv2.INTER_AREA) for p in pictures])
-        pixels = torch.from_numpy(squares).permute(0, 3, 1, 2)[:, None] / 127.5 - 1
         with torch.inference_mode():
             output = self._model.generate(
                 input_ids=torch.tensor([self._request] * len(pictures), device=self._model.device),
-                pixel_values=pixels.to(self._model.device, self._model.dtype),
+                pixel_values=self._pixels(pictures),
                 max_new_tokens=_MAX_TOKENS,
                 do_sample=False,
                 use_cache=True,
@@ -44,6 +43,11 @@ class SmolVlm:
                 pad_token_id=self._ends[-1],
             )
         return [first_clause(self._tokenizer.decode(row[len(self._request) :].tolist())) for row in output]
+
+    def _pixels(self, pictures: Sequence[Picture]) -> torch.Tensor:
+        squares = np.stack([cv2.resize(p, (self._side, self._side), interpolation=cv2.INTER_AREA) for p in pictures])
+        pixels = torch.from_numpy(squares).permute(0, 3, 1, 2)[:, None] / 127.5 - 1
+        return pixels.to(self._model.device, self._model.dtype)
 
 
 def first_clause(caption: str) -> str:
