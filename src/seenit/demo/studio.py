@@ -25,21 +25,29 @@ class Studio:
         self._voice = cache(lambda name: Piper(name, progress))
 
     def film(self, lines: Sequence[tuple[str, str]], path: Path) -> None:
-        takes = [(CAST[name].portrait, self._take(CAST[name].voice, text)) for name, text in lines]
+        takes = [(CAST[name].portrait, self.take(CAST[name].voice, text)) for name, text in lines]
         pictures = (picture for portrait, sound in takes for picture in _shot(portrait, sound))
         write_video(path, pictures, RATE, np.concatenate([sound for _, sound in takes]))
 
-    def _take(self, voice: str, text: str) -> Sound:
+    def take(self, voice: str, text: str) -> Sound:
+        """A line with a pause on each side, as long as a whole number of frames."""
         sound = np.pad(self._voice(voice).say(text), round(PAUSE_SECONDS * SAMPLE_RATE))
         return np.pad(sound, (0, -len(sound) % _SAMPLES_A_FRAME))
 
 
+def levels(take: Sound) -> list[float]:
+    """The loudness at each frame, from 0 to 1."""
+    loudness = np.sqrt(np.square(take).reshape(-1, _SAMPLES_A_FRAME).mean(axis=1))
+    return [float(level) for level in loudness / (loudness.max() or 1)]
+
+
 def _shot(portrait: Portrait | None, sound: Sound) -> Iterator[Picture]:
-    loudness = np.sqrt(np.square(sound).reshape(-1, _SAMPLES_A_FRAME).mean(axis=1))
-    for level in loudness / loudness.max():
+    for level in levels(sound):
         frame = np.full((HEIGHT, WIDTH, 3), 24, np.uint8)
         if portrait:
-            face = _speaking(portrait, level)[:HEIGHT]
+            face = speaking(sample_photo(portrait.package, portrait.file), portrait.mouth, portrait.lips, level)[
+                :HEIGHT
+            ]
             left = (WIDTH - face.shape[1]) // 2
             frame[:, left : left + face.shape[1]] = face
         else:
@@ -47,10 +55,9 @@ def _shot(portrait: Portrait | None, sound: Sound) -> Iterator[Picture]:
         yield frame
 
 
-def _speaking(portrait: Portrait, level: float) -> Picture:
+def speaking(photo: Picture, mouth: tuple[int, int], lips: int, level: float) -> Picture:
     """The jaw drops with the loudness."""
-    photo = _photo(portrait)
-    (x, y), lips = portrait.mouth, portrait.lips
+    x, y = mouth
     grid = np.indices(photo.shape[:2], np.float32)
     rows, columns = grid[0], grid[1]
     jaw = np.exp(-np.square((columns - x) / (1.6 * lips)) - np.square((rows - y) / (3 * lips))) * (rows > y)
@@ -64,7 +71,7 @@ def _speaking(portrait: Portrait, level: float) -> Picture:
 
 
 @cache
-def _photo(portrait: Portrait) -> Picture:
-    package = find_spec(portrait.package)
-    assert package and package.origin
-    return to_picture((Path(package.origin).parent / portrait.file).read_bytes())
+def sample_photo(package: str, file: str) -> Picture:
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return to_picture((Path(spec.origin).parent / file).read_bytes())
