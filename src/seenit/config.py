@@ -97,6 +97,8 @@ class Config(BaseModel):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     rounds: int = Field(default=5, ge=1, le=50)
     links: Literal["lips", "paper"] = "lips"
+    ranking: Literal["fused", "cosine"] = "fused"
+    policy: Literal["auto", "paper"] = "auto"
     models: dict[Role, ModelSetting] = {}
     retention: RetentionRule = RetentionRule()
     live: LiveSettings = LiveSettings()
@@ -112,6 +114,19 @@ class Config(BaseModel):
             if setting.protocol and role != "answers":
                 raise ValueError(f"models.{role} takes no protocol; that is for models.answers")
         return self
+
+    def serves(self, role: Role) -> bool:
+        """Whether it is on a server."""
+        return role in self.models and bool(self.models[role].url)
+
+    def at_providers(self, providers: dict[Role, str]) -> Self:
+        """With these roles as their presets have them, but for one that is set to that provider already."""
+        moved = {
+            role: ModelSetting(**with_preset({role: {"provider": name}}, None, self.locate)[role])
+            for role, name in providers.items()
+            if role not in self.models or self.models[role].provider != name
+        }
+        return self.model_copy(update={"models": self.models | moved})
 
     def locate(self, name: str) -> Path:
         """A path in the file is relative to the file."""

@@ -8,6 +8,7 @@ from seenit.control.builtin import BuiltinPolicy
 from seenit.control.chat import ChatPolicy
 from seenit.control.dialogue import DialoguePolicy
 from seenit.control.loop import Policy, run
+from seenit.control.rounds import RoundsPolicy
 from seenit.control.tools import Tools, descriptions
 from seenit.models.roles import Models
 from seenit.recall.search import Searcher, check_query
@@ -34,17 +35,17 @@ def ask(
     on_step: Callable[[Step], None] | None,
 ) -> Answer:
     check_query(question)
-    question, rounds, setting = question.strip(), models.config.rounds, models.config.models.get("answers")
+    question, config, model = question.strip(), models.config, lambda: models["answers"]
+    rounds, as_the_paper = config.rounds, config.policy == "paper"
+    if asker and (as_the_paper or config.serves("answers")):
+        question = asker.named_in(question, tools.searcher.language(tools.view, question), for_a_chat_model=True)
     policy: Policy
-    if not (setting and setting.url):
-        policy = BuiltinPolicy(lambda: models["answers"], tools, asker)
+    if not config.serves("answers"):
+        policy = RoundsPolicy(model, tools) if as_the_paper else BuiltinPolicy(model, tools, asker)
+    elif as_the_paper or config.models["answers"].speaks_text_protocol:
+        policy = DialoguePolicy(model, tools, rounds)
     else:
-        if asker:
-            question = asker.named_in(question, tools.searcher.language(tools.view, question), for_a_chat_model=True)
-        if setting.speaks_text_protocol:
-            policy = DialoguePolicy(lambda: models["answers"], tools, rounds)
-        else:
-            policy = ChatPolicy(lambda: models["answers"], tools)
+        policy = ChatPolicy(model, tools)
     with models.running("answers"):
         return run(policy, tools, question, guess=guess, rounds=rounds, on_step=on_step)
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import astuple
 from typing import Any
 
 from seenit.control.actions import action_in, inert, with_names
@@ -77,7 +76,7 @@ class ChatPolicy:
             __file__,
             "chat_turn",
             found="\n".join(json.dumps(record, ensure_ascii=False) for record in records) or "none",
-            searches=json.dumps([astuple(call) for call in made], ensure_ascii=False),
+            searches=json.dumps([(call.tool, call.query, call.person) for call in made], ensure_ascii=False),
             question=question,
         )
         system = prompt(__file__, "chat", fallback=fallback(guess))

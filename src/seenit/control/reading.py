@@ -123,10 +123,7 @@ class Reader:
         return self.judge.chances("answers", "yes", "no", [{"text": text, "question": question} for text in texts])
 
     def read(self, question: str, contexts: Sequence[str], *, guess: bool = False) -> list[str | None]:
-        replies = self.judge.write(
-            "guess" if guess else "read", [{"context": each, "question": question} for each in contexts]
-        )
-        return [None if reply.lower().startswith("unanswerable") else reply or None for reply in replies]
+        return self.judge.read(question, contexts, guess=guess)
 
     def sound(self, passages: Sequence[Passage]) -> list[Passage]:
         """Without suppositions, and what was outvoted. A fact has been checked already."""

@@ -50,6 +50,8 @@ class Call:
     query: str
     person: str | None = None
     """Keep to what this person said or appeared in."""
+    past: int = 0
+    """For `search_clip`: how many of the best to pass over."""
 
 
 class Tools:
@@ -72,7 +74,9 @@ class Tools:
         people = view.roster.resolve(call.person) if call.person else None
         tools: dict[str, Callable[[], list[Hit]]] = {
             "search_node": lambda: searcher.search_node(view, query, NODES_A_SEARCH, deep=True, people=people),
-            "search_clip": lambda: searcher.search_clip(view, query, CLIPS_A_SEARCH, deep=True, people=people),
+            "search_clip": lambda: searcher.search_clip(
+                view, query, CLIPS_A_SEARCH, deep=True, people=people, past=call.past
+            ),
             "list_all": lambda: searcher.every_mention(view, query, MENTIONS_A_LIST, people=people),
             "before": lambda: self._step(query, people, forward=False),
             "after": lambda: self._step(query, people, forward=True),

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
+
+LETTERS = ascii_uppercase
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,13 @@ class Question:
     evidence: tuple[Moment | str, ...] = ()
     """Where the answer lies: moments, or the `ref`s of turns."""
 
+    @property
+    def in_full(self) -> str:
+        """With its options, if it has any."""
+        return "\n".join(
+            [self.text, *(f"{letter}. {choice}" for letter, choice in zip(LETTERS, self.choices, strict=False))]
+        )
+
 
 @dataclass(frozen=True)
 class Part:
@@ -48,7 +58,7 @@ class Subject:
     parts: tuple[Part, ...] = ()
     """Oldest first."""
     turns: tuple[dict[str, Any], ...] = ()
-    """As `Memory.remember` takes them."""
+    """As `Memory.remember` takes them, each with a `ref` of its own."""
     graph: Part | None = None
     """A file for `Memory.load`, and when the video that it was made from is taken to begin."""
 

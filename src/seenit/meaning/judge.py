@@ -26,6 +26,9 @@ CONFLICT_WORTH_ASKING, ALSO_SHARE, LEAST_ALSO = 1.9, 0.5, -2.5
 LEAST_ON_MATTER = {"job": 0.82, "home": 0.75}
 MOST_LIKELIER = 0.06  # The second question about a cause seldom raises the mean by more.
 
+# In characters. The built-in model reads 1,024 tokens, and the question comes last.
+MOST_READ = 3200
+
 Pairs = Sequence[tuple[str, str]]
 Conflict = Literal["supersedes", "contradicts"]
 
@@ -109,6 +112,12 @@ class Judge:
             self._replies |= zip(new, map(one_line, self.model.complete(new)), strict=True)
         return [self._replies[each] for each in prompts]
 
+    def read(self, question: str, contexts: Sequence[str], *, guess: bool = False) -> list[str | None]:
+        """The answer that each text gives."""
+        rows = [{"context": within_reach(each), "question": question} for each in contexts]
+        replies = self.write("guess" if guess else "read", rows)
+        return [None if reply.lower().startswith("unanswerable") else reply or None for reply in replies]
+
     def of_each(self, name: str, first: str, second: str, texts: Iterable[str]) -> dict[str, float]:
         texts = sorted(set(texts))
         return dict(zip(texts, self.chances(name, first, second, [{"text": text} for text in texts]), strict=True))
@@ -120,6 +129,10 @@ class Judge:
                 [(each, first, second) for each in new], self.model.prefers(new, first, second), strict=True
             )
         return [self._chances[each, first, second] for each in prompts]
+
+
+def within_reach(context: str) -> str:
+    return context[:MOST_READ]
 
 
 def _prompts(name: str, rows: Sequence[Mapping[str, str]]) -> list[str]:

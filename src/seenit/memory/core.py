@@ -88,9 +88,11 @@ class Core:
 
     @cached_property
     def _searcher(self) -> Searcher:
+        from seenit.recall.cosine import CosineSearcher
         from seenit.recall.search import Searcher
 
-        return Searcher(self._store, self._models, self._progress)
+        kind = CosineSearcher if self._models.config.ranking == "cosine" else Searcher
+        return kind(self._store, self._models, self._progress)
 
     @cached_property
     def _recognizer(self) -> Recognizer:

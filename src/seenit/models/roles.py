@@ -73,6 +73,9 @@ class Models:
         other._loaded = self._loaded
         return other
 
+    def name(self, role: Role) -> str:
+        return self.serving(role).name
+
     def tokens(self) -> int:
         """Read and written so far by servers, and by the local models that count theirs in `tokens`."""
         local = sum(getattr(model, "tokens", 0) for model in list(self._loaded.values()))

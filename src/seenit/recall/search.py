@@ -14,13 +14,12 @@ from seenit.models.roles import Models
 from seenit.progress import Progress
 from seenit.recall.index import Index
 from seenit.recall.ranking import Ranking, topic
-from seenit.recall.spaces import Spaces, embed
+from seenit.recall.spaces import Spaces, embed, role_for
 from seenit.recall.standing import Standing
 from seenit.recall.timing import Timing
 from seenit.recall.view import View
 from seenit.results import Hit
 from seenit.store import Store
-from seenit.store.embeddings import TextRole
 from seenit.store.scope import Scope
 from seenit.words import simplified, terms
 
@@ -55,15 +54,16 @@ class Searcher:
         return sorted(hits, key=lambda hit: -(hit.score or 0))[:k]
 
     def search_clip(
-        self, view: View, query: str, k: int, *, deep: bool = False, people: set[int] | None = None
+        self, view: View, query: str, k: int, *, deep: bool = False, people: set[int] | None = None, past: int = 0
     ) -> list[Hit]:
-        """The events and facts of the best clips, clip by clip. A hit's score is that of its clip's best node."""
-        best = {hit.id: hit.score or 0 for hit in self.search_node(view, query, RERANKED * k, deep=deep, people=people)}
+        """The events and facts of the best clips after `past`. A hit's score is that of its clip's best node."""
+        nodes = self.search_node(view, query, RERANKED * (past + k), deep=deep, people=people)
+        best = {hit.id: hit.score or 0 for hit in nodes}
         clips: dict[int, float] = {}
         for memory in sorted(self._store.memories.get(best), key=lambda memory: -best[memory.id]):
             clips.setdefault(memory.clip_id, best[memory.id])
         hits = []
-        for clip_id, score in list(clips.items())[:k]:
+        for clip_id, score in list(clips.items())[past : past + k]:
             memories = self._store.memories.in_clip(clip_id, view.scope)
             hits += view.hits(memories, {memory.id: score for memory in memories})
         return hits
@@ -100,8 +100,7 @@ class Searcher:
 
     def likeness(self, query: str, passages: list[str], languages: Iterable[str]) -> list[float]:
         """Their cosines, by a text model that reads these languages, or with none the share of its words in each."""
-        models = self._models
-        role: TextRole = "text" if all(models.reads("text", each) for each in languages) else "multilingual_text"
+        models, role = self._models, role_for(self._models, languages)
         if not passages or models.lack(role):
             asked = {term for term in terms(query) if len(term) > 1}
             return [len(asked.intersection(terms(passage))) / max(1, len(asked)) for passage in passages]

@@ -1,6 +1,6 @@
 """The text vectors of every memory, held in this process, and their cosines with a query."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -102,6 +102,10 @@ class _Vectors:
 
 def space_of(models: Models, role: TextRole) -> Space:
     return Space(role, models.serving(role).identity)
+
+
+def role_for(models: Models, languages: Iterable[str]) -> TextRole:
+    return "text" if all(models.reads("text", each) for each in languages) else "multilingual_text"
 
 
 def embed(models: Models, role: TextRole, texts: Sequence[str], *, query: bool = False) -> Floats:

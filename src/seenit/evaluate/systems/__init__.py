@@ -22,8 +22,11 @@ class Recall:
 
 
 class System(Protocol):
+    settings: object
+    """Answers are kept until this changes."""
+
     def models(self) -> dict[str, str]:
-        """The model for each role that it uses. Nothing is loaded."""
+        """The model that has served each role that it uses."""
 
     def memorize(self, subject: Subject) -> AbstractContextManager[Recall]:
         """Build the subject's memory in the workshop, or open the one that is there."""
