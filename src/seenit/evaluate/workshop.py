@@ -140,7 +140,9 @@ def _fill(memory: Memory, subject: Subject, senses: Sequence[str]) -> None:
         stored = {hit.ref for hit in memory.timeline()}
         if stored:  # An earlier run was stopped, and may have left their facts queued.
             memory.reindex()
-        reports += memory.remember([turn for turn in subject.turns if turn["ref"] not in stored], facts="facts" in senses)
+        reports += memory.remember(
+            [turn for turn in subject.turns if turn["ref"] not in stored], facts="facts" in senses
+        )
     if subject.graph:
         reports += memory.load(subject.graph.path, at=subject.graph.at)
     if failed := next((report for report in reports if report.error), None):
