@@ -1,8 +1,5 @@
-import json
-import re
 import sqlite3
 from collections import Counter
-from datetime import datetime, timedelta
 from statistics import mean
 
 import numpy as np
@@ -10,6 +7,8 @@ import numpy as np
 from benchmarks.common import table
 from seenit.arrays import unit
 from seenit.config import Config
+from seenit.evaluate.datasets import load
+from seenit.evaluate.datasets.locomo import ADVERSARIAL
 from seenit.models.roles import Models
 from seenit.progress import Progress
 from seenit.words import terms
@@ -80,21 +79,6 @@ class Baselines:
 
 def conversations(bench):
     """Each conversation's turns as items, and its questions with the ids of their evidence."""
-    for sample in json.loads((bench.data / "questions/locomo5.json").read_bytes()):
-        sessions, items = sample["conversation"], []
-        for name, turns in sessions.items():
-            if isinstance(turns, list):
-                began = datetime.strptime(sessions[f"{name}_date_time"], "%I:%M %p on %d %B, %Y").astimezone()
-                items += [
-                    {
-                        "text": f"{turn['text']} {turn.get('blip_caption', '')}",
-                        "speaker": turn["speaker"],
-                        "at": began + timedelta(seconds=10 * index),
-                        "source": name,
-                        "ref": turn["dia_id"],
-                    }
-                    for index, turn in enumerate(turns)
-                ]
-        # A few entries hold several ids ("D8:6; D9:17"), or none.
-        asked = [(qa, set(re.findall(r"D\d+:\d+", " ".join(qa["evidence"])))) for qa in sample["qa"]]
-        yield items, [(qa["question"], evidence) for qa, evidence in asked if qa["category"] < 5 and evidence]
+    for subject in load(bench.data / "questions/locomo5.json").subjects:
+        asked = [each for each in subject.questions if each.evidence and ADVERSARIAL not in each.types]
+        yield list(subject.turns), [(each.text, set(each.evidence)) for each in asked]

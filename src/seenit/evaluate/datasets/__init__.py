@@ -1,17 +1,13 @@
 """Reading the files that benchmarks are published in."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from seenit.errors import InputError, UsageError
 from seenit.evaluate.benchmark import Benchmark, Missing, Subject
-from seenit.evaluate.datasets import m3bench
+from seenit.evaluate.datasets import formats, locomo, m3bench, own, videomme
 from seenit.evaluate.datasets.finding import Finder
-from seenit.paths import StrPath, absolute, read_text
-
-MAX_BYTES = 64 << 20
+from seenit.paths import StrPath, absolute
 
 
 def load(path: StrPath, *, videos: StrPath | None = None, graphs: bool = False) -> Benchmark:
@@ -20,14 +16,12 @@ def load(path: StrPath, *, videos: StrPath | None = None, graphs: bool = False) 
     if folder and not folder.is_dir():
         raise UsageError(f"{folder} is not a folder of videos")
     try:
-        if not file.is_file():
-            raise InputError("is not a file" if file.exists() else "no such file")
-        if file.stat().st_size > MAX_BYTES:
-            raise InputError(f"over the limit of {MAX_BYTES >> 20} MiB for a file of questions")
         name, entries = _read(file, Finder(file.parent, folder), graphs)
         found = [entry for entry in entries if entry.questions]
-    except (InputError, OSError) as error:
+    except InputError as error:
         raise InputError(f"{file}: {error}") from error
+    except OSError as error:
+        raise InputError(f"{error.filename or file}: {error.strerror}") from error
     if not found:
         raise InputError(f"{file}: holds no questions")
     subjects = tuple(entry for entry in found if isinstance(entry, Subject))
@@ -35,11 +29,12 @@ def load(path: StrPath, *, videos: StrPath | None = None, graphs: bool = False) 
 
 
 def _read(file: Path, finder: Finder, graphs: bool) -> tuple[str, Iterable[Subject | Missing]]:
-    return file.stem, m3bench.read(_json(file), finder, graphs)
-
-
-def _json(file: Path) -> Any:
-    try:
-        return json.loads(read_text(file))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"is not JSON: {error}") from error
+    records = formats.records(file)
+    fields = {field for record in records.values() for field in record}
+    if "qa_list" in fields:
+        return file.stem, m3bench.read(records, finder, graphs)
+    if {"conversation", "qa"} <= fields:
+        return file.stem, locomo.read(records)
+    if "video_id" in fields and fields & {"task_type", "questions"}:
+        return "VideoMME-Long", videomme.read(records, finder)
+    return file.stem, own.read(records, finder)

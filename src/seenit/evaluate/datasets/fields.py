@@ -1,9 +1,11 @@
 """What the layouts share: checked records, and the fields that several of them have."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from string import ascii_uppercase
 from textwrap import shorten
 from typing import Annotated, Any, Self
 
@@ -16,6 +18,7 @@ from seenit.times import local_time, parse_time
 MAX_TEXT = 2000
 # Published videos have no date. One that never changes lets a run on any day, in any zone, reuse their memories.
 UNDATED = datetime(2025, 1, 6, 10, tzinfo=UTC)
+_LETTERED = re.compile(r"\(?([A-Za-z])[.):]\s*(.+)", re.DOTALL)
 
 
 def _spelled(value: Any) -> Any:
@@ -53,3 +56,18 @@ def with_unique_ids(questions: Iterable[Question]) -> tuple[Question, ...]:
             name = f"{question.id}#{uses[question.id] + 1}"
         unique[name] = replace(question, id=name)
     return tuple(unique.values())
+
+
+def multiple_choice(options: Sequence[str], answer: str | None, place: str) -> tuple[tuple[str, ...], str]:
+    """The options without their letters, and the right one, which the answer gives by its text or its letter."""
+    if not 2 <= len(options) <= len(ascii_uppercase):
+        raise InputError(f"{place}: there must be 2 to {len(ascii_uppercase)} choices, as in 'tea | coffee'")
+    letters, found = ascii_uppercase[: len(options)], [*filter(None, map(_LETTERED.fullmatch, options))]
+    lettered = "".join(match[1] for match in found).upper() == letters
+    choices = tuple(match[2] for match in found) if lettered else tuple(options)
+    # Where a choice is itself a letter, printed letters settle what "B" means.
+    for names in (letters, options, choices) if lettered else (choices, letters):
+        for name, choice in zip(names, choices, strict=True):
+            if answer and name.strip("().").casefold() == answer.strip("().").casefold():
+                return choices, choice
+    raise InputError(f"{place}: the answer {answer or ''!r} is neither one of the choices nor the letter of one")

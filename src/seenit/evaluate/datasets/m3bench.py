@@ -4,15 +4,14 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from seenit.errors import InputError
 from seenit.evaluate.benchmark import Missing, Moment, Part, Question, Subject
 from seenit.evaluate.datasets.fields import UNDATED, Record, Text, Time, with_unique_ids
 from seenit.evaluate.datasets.finding import Finder
+from seenit.evaluate.datasets.recordings import length_of
 from seenit.sources.items import Offset
 
 CLIP_SECONDS = 30
@@ -76,7 +75,7 @@ def read(entries: dict[str, Any], finder: Finder, graphs: bool) -> Iterator[Subj
 
 
 def _subject(name: str, entry: _Entry, parts: tuple[Part, ...], graph: Part | None) -> Subject:
-    timeline, length = [graph] if graph else parts, cache(_length)
+    timeline, length = [graph] if graph else parts, cache(length_of)
 
     def cutoff(clip: int) -> datetime:
         """M3-Agent keeps the clip numbered `before_clip`, and counts from zero."""
@@ -103,16 +102,3 @@ def _subject(name: str, entry: _Entry, parts: tuple[Part, ...], graph: Part | No
 
 def _moments(evidence: Sequence[_Evidence], parts: Sequence[Part]) -> tuple[Moment, ...]:
     return tuple(Moment(str(parts[each.video].path), each.start, each.end) for each in evidence if parts)
-
-
-def _length(path: Path) -> float:
-    from seenit.media.recording import Recording
-    from seenit.sources.files import TRANSCRIPT_SUFFIXES
-    from seenit.sources.transcripts import read_transcript
-
-    try:
-        if path.suffix.lower() in TRANSCRIPT_SUFFIXES:
-            return max(event.end for event in read_transcript(path))
-        return Recording(path).seconds or 0.0
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error

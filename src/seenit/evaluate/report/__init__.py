@@ -7,13 +7,17 @@ from datetime import datetime
 from pathlib import Path
 
 from seenit.evaluate.outcomes import Evaluation
+from seenit.evaluate.report.page import page
 from seenit.evaluate.scores import Scores
 
 
 def write(evaluation: Evaluation, scores: Scores, folder: Path) -> list[Path]:
     outcomes = {trial.system: trial.outcomes for trial in evaluation.trials}
     encoder = json.JSONEncoder(default=lambda value: value.isoformat() if isinstance(value, datetime) else vars(value))
-    return [_replace(folder / "report.json", [encoder.encode({**vars(scores), "outcomes": outcomes}), "\n"])]
+    return [
+        _replace(folder / "report.json", [encoder.encode({**vars(scores), "outcomes": outcomes}), "\n"]),
+        _replace(folder / "report.html", page(evaluation, scores)),
+    ]
 
 
 def _replace(file: Path, pieces: Iterable[str]) -> Path:

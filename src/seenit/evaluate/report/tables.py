@@ -16,6 +16,8 @@ class Table:
     headings: list[str]
     rows: list[list[str]]
     note: str = ""
+    figures: bool = True
+    """Whether all but its first column hold numbers."""
 
 
 def tables(scores: Scores) -> list[Table]:
@@ -93,4 +95,6 @@ def _models(scores: Scores) -> Table:
             roles[model].append(role)
         sharing["; ".join(f"{', '.join(names)}: {model}" for model, names in roles.items())].append(score.system)
     rows = [[", ".join(systems), models or BLANK] for models, systems in sharing.items()]
-    return Table("Models that ran", ["System", "Models"], [*rows, ["The judge", scores.judge]] if rows else [])
+    return Table(
+        "Models that ran", ["System", "Models"], [*rows, ["The judge", scores.judge]] if rows else [], figures=False
+    )
