@@ -10,7 +10,8 @@ MARGIN = 24
 
 def drawn(prop, size):
     if "photo" in prop:
-        return ImageOps.fit(Image.fromarray(sample_photo(*prop["photo"].split("/", 1))), size)
+        framed = ImageOps.pad if prop.get("whole") else ImageOps.fit
+        return framed(Image.fromarray(sample_photo(*prop["photo"].split("/", 1))), size)
     picture = Image.new("RGB", size, WALL)
     pen = ImageDraw.Draw(picture)
     if "note" in prop:
