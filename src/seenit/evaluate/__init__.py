@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -49,12 +51,11 @@ def evaluate(
     names = systems_named(systems)
     benchmark = narrowed(datasets.load(file, videos=videos, graphs=graphs), types, only, limit)
     folder = evaluations_folder() / benchmark.name if out is None else absolute(out)
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise SetupError(f"cannot keep the run in {folder}: {error.strerror}") from error
+    with _writing_in(folder):
+        for each in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
+            each.mkdir(mode=0o700, exist_ok=True)
     if benchmark.subjects:
-        from seenit.evaluate.runner import run
+        from seenit.evaluate.runner import run  # Only now is it worth loading the models' code.
 
         evaluation = run(
             benchmark, names, folder, config=config, preset=preset, memory=memory, progress=progress or Progress()
@@ -62,4 +63,13 @@ def evaluate(
     else:
         evaluation = Evaluation(benchmark.name, "", [], list(benchmark.missing))
     scores = score(evaluation)
-    return Results(scores, evaluation.trials, report.write(evaluation, scores, folder))
+    with _writing_in(folder):
+        return Results(scores, evaluation.trials, report.write(evaluation, scores, folder))
+
+
+@contextmanager
+def _writing_in(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SetupError(f"cannot keep the run in {folder}: {error.strerror}") from error

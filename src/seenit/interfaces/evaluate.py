@@ -1,5 +1,7 @@
 """`seenit eval`."""
 
+import shutil
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,10 +10,12 @@ import typer
 from seenit.errors import UsageError
 from seenit.interfaces import show
 from seenit.interfaces.options import ConfigFile, Json, Preset, leading, progress
-from seenit.wording import counted, listing
+from seenit.wording import MOST_LISTED, counted, listing
 
 if TYPE_CHECKING:
     from seenit.evaluate import Results
+
+_WIDTH_OF_A_LOG = 160
 
 
 def evaluate(
@@ -80,9 +84,11 @@ def _tell(results: "Results", as_json: bool) -> None:
     if as_json:
         show.as_json(scores)
     else:
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_OF_A_LOG
         for table in tables(scores):
             show.line((table.title, "bold"))
-            show.grid(table.rows, table.headings)
+            for headings, *rows in table.within(width, gap=2):
+                show.grid(rows, headings)
             if table.note:
                 show.line("  ", (table.note, "dim"))
             show.line()
@@ -90,9 +96,11 @@ def _tell(results: "Results", as_json: bool) -> None:
             show.line((shortfall(scores), "yellow"), f": {listing([each.path for each in scores.missing])}.")
     if not results.trials:
         progress.note(f"Nothing was run: {shortfall(scores)}. Say where they are with --videos.")
+    if len(scores.missing) > MOST_LISTED:
+        progress.note("The reports name every missing video.")
     if scores.failures:
         first = next(each.error for trial in results.trials for each in trial.outcomes if each.right is None)
         failed = counted(scores.failures, "call", "calls")
-        progress.note(f"{failed} failed, and the same command tries again. The first: {first}")
+        progress.note(f"{failed} failed. They count neither way, and the same command tries again. The first: {first}")
     for report in results.reports:
         progress.note(f"Wrote {show.short(str(report))}")

@@ -22,17 +22,21 @@ _LETTERED = re.compile(r"\(?([A-Za-z])[.):]\s*(.+)", re.DOTALL)
 
 
 def _spelled(value: Any) -> Any:
-    return ("Yes" if value else "No") if isinstance(value, bool) else value
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return " ".join(value.split()) if isinstance(value, str) else value
 
 
-def _dated(value: Any) -> datetime:
+def dated(value: Any) -> datetime:
     if not isinstance(value, str):
         raise ValueError("expected a time such as 2026-03-02T08:00")
     return local_time(parse_time(value))
 
 
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT), BeforeValidator(_spelled)]
-Time = Annotated[datetime, BeforeValidator(_dated)]
+Time = Annotated[datetime, BeforeValidator(dated)]
+# Its spaces stay as they are.
+FileName = Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]
 
 
 class Record(BaseModel):

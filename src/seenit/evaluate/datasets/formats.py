@@ -100,7 +100,7 @@ def _parquet(file: Path) -> Placed:
     try:
         from pyarrow import ArrowException, parquet
     except ImportError as error:
-        raise SetupError("reading Parquet needs pyarrow: pip install 'seenit[eval]'") from error
+        raise SetupError("reading Parquet needs the `eval` extra: pip install pyarrow") from error
     try:
         with parquet.ParquetFile(file) as table:
             _check_count(table.metadata.num_rows)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from seenit.evaluate.benchmark import Missing, Moment, Part, Question, Subject
-from seenit.evaluate.datasets.fields import UNDATED, Record, Text, Time, with_unique_ids
+from seenit.evaluate.datasets.fields import UNDATED, FileName, Record, Text, Time, with_unique_ids
 from seenit.evaluate.datasets.finding import Finder
 from seenit.evaluate.datasets.recordings import length_of
 from seenit.sources.items import Offset
@@ -22,7 +22,7 @@ _RENAMED = {"multi-detail reasoning": "Multi-Evidence Reasoning", "human underst
 
 
 class _Video(Record):
-    path: Text
+    path: FileName
     at: Time = UNDATED
 
 

@@ -10,16 +10,16 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator, PlainValidator, model_validator
 
 from seenit.errors import InputError
 from seenit.evaluate.benchmark import Missing, Moment, Part, Question, Subject
-from seenit.evaluate.datasets.fields import Record, Text, Time, multiple_choice, with_unique_ids
+from seenit.evaluate.datasets.fields import FileName, Record, Text, Time, dated, multiple_choice, with_unique_ids
 from seenit.evaluate.datasets.finding import Finder
 from seenit.evaluate.datasets.recordings import parts_of
-from seenit.sources.items import Offset
-
-EXISTING_MEMORY = "memory"
+from seenit.sources.files import JSON_LINES_SUFFIXES
+from seenit.sources.items import MAX_SECONDS, Offset, in_seconds
+from seenit.wording import day_and_time
 
 _HEADINGS = {
     "question": ("question", "questions", "query", "问题"),
@@ -54,15 +54,26 @@ def _several(value: Any) -> Any:
 
 
 def _stretch(value: Any) -> Any:
-    """ "1:02-1:10" and "kitchen.mp4 1:02" are stretches. Any other text, and a bare number, is a turn's ref."""
+    """Such as "1:02-1:10" or "kitchen.mp4 1:02". Any other text, and a bare number, is a turn's ref."""
     found = _STRETCH.fullmatch(value) if isinstance(value, str) and len(value) < 500 else None
     if found and (found["end"] or ":" in found["start"]):
         return {"source": found["source"], "start": found["start"], "end": found["end"]}
     return value
 
 
+def _cutoff(value: Any) -> datetime | timedelta:
+    """A time, or how far into the recording."""
+    if not re.fullmatch(rf"{_OFFSET}(?:[eE]\+?\d+)?", text := str(value).strip()):
+        return dated(value)
+    if re.fullmatch(r"\d+,\d{3}", text):
+        raise ValueError(f"the comma in {text!r} could mark thousands or a fraction; write it as 20:00 or 1200")
+    if (seconds := float(in_seconds(text.replace(",", ".")))) > MAX_SECONDS:
+        raise ValueError(f"no recording is {text} seconds long; write a time as 2026-03-02T08:00")
+    return timedelta(seconds=seconds)
+
+
 class _Stretch(Record):
-    source: Text | None = None
+    source: FileName | None = None
     start: Offset
     end: Offset | None = None
 
@@ -71,12 +82,11 @@ class _Row(Record):
     question: Text
     answer: Text | None = None
     id: Text | None = None
-    source: Annotated[tuple[Text, ...], BeforeValidator(_several)] = ()
+    source: Annotated[tuple[FileName, ...], BeforeValidator(_several)] = ()
     at: Time | None = None
     type: Annotated[tuple[Text, ...], BeforeValidator(_several)] = ()
     choices: Annotated[tuple[Text, ...], BeforeValidator(_several)] = ()
-    before: Time | None = None
-    before_offset: Offset | None = None
+    before: Annotated[datetime | timedelta | None, PlainValidator(_cutoff)] = None
     evidence: Annotated[
         tuple[Annotated[_Stretch | Text, BeforeValidator(_stretch)], ...], BeforeValidator(_several)
     ] = ()
@@ -96,8 +106,6 @@ class _Row(Record):
         # A row that stops short may be a footer, unless it plainly asks something.
         if "answer" not in fields and not str(fields.get("question", "")).rstrip().endswith(("?", "？")):
             raise ValueError("needs a `question` and an `answer`, which is blank if it is not known")
-        if re.fullmatch(_OFFSET, str(fields.get("before")).strip()):
-            fields["before_offset"] = fields.pop("before")
         return {column: value for column, value in fields.items() if value is not None and str(value).strip()}
 
 
@@ -108,13 +116,15 @@ def _meant(heading: str, *taken: str) -> str | None:
 
 def read(records: dict[str, dict[str, Any]], finder: Finder) -> Iterator[Subject | Missing]:
     about: dict[tuple[str, ...], dict[str, _Row]] = defaultdict(dict)
+    spellings: dict[str, str] = {}
     for place, record in records.items():
         row = _Row.read(record, place)
+        row.type = tuple(dict.fromkeys(spellings.setdefault(kind.casefold().rstrip("."), kind) for kind in row.type))
         about[row.source][place] = row
     if () in about and len(about) > 1:
         raise InputError(f"{next(iter(about[()]))} names no source, while others do; name one in every row or in none")
     for sources, rows in about.items():
-        name, paths = "; ".join(sources) or EXISTING_MEMORY, [finder.find(source) for source in sources]
+        name, paths = "; ".join(sources) or "memory", [finder.find(source) for source in sources]
         if None in paths:
             yield Missing(name, sources[paths.index(None)], len(rows))
             continue
@@ -132,13 +142,21 @@ def _began(rows: dict[str, _Row]) -> datetime | None:
 
 def _question(row: _Row, place: str, number: int, parts: Sequence[Part]) -> Question:
     choices, answer = multiple_choice(row.choices, row.answer, place) if row.choices else ((), row.answer)
-    before = row.before
-    if row.before_offset is not None:
-        if len(parts) != 1:
-            raise InputError(f"{place}: unless one recording is the source, `before` is a time: 2026-03-02T08:00")
-        before = parts[0].at + timedelta(seconds=row.before_offset)
+    before = None if row.before is None else _before(row.before, place, parts)
     evidence = tuple(each if isinstance(each, str) else _moment(each, place, parts) for each in row.evidence)
     return Question(row.id or str(number), row.question, answer, row.type, choices, before, evidence)
+
+
+def _before(cutoff: datetime | timedelta, place: str, parts: Sequence[Part]) -> datetime:
+    if isinstance(cutoff, timedelta):
+        if len(parts) != 1:
+            raise InputError(f"{place}: unless one recording is the source, `before` is a time: 2026-03-02T08:00")
+        return parts[0].at + cutoff
+    # Lines of JSON may carry their own times. Any other file that was copied is dated by the copy.
+    if parts and all(cutoff < part.at and part.path.suffix.lower() not in JSON_LINES_SUFFIXES for part in parts):
+        began = day_and_time(parts[0].at)
+        raise InputError(f"{place}: `before` is earlier than its source, which began on {began}; correct that in `at`")
+    return cutoff
 
 
 def _moment(stretch: _Stretch, place: str, parts: Sequence[Part]) -> Moment:

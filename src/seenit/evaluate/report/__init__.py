@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from seenit.evaluate.outcomes import Evaluation
-from seenit.evaluate.report.page import page
+from seenit.evaluate.report.page import html
 from seenit.evaluate.scores import Scores
 
 
@@ -16,7 +16,7 @@ def write(evaluation: Evaluation, scores: Scores, folder: Path) -> list[Path]:
     encoder = json.JSONEncoder(default=lambda value: value.isoformat() if isinstance(value, datetime) else vars(value))
     return [
         _replace(folder / "report.json", [encoder.encode({**vars(scores), "outcomes": outcomes}), "\n"]),
-        _replace(folder / "report.html", page(evaluation, scores)),
+        _replace(folder / "report.html", html(evaluation, scores)),
     ]
 
 

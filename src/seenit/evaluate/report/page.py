@@ -42,7 +42,7 @@ class Axis:
         return (math.log10(value) - self.first) / (self.last - self.first) if value > 0 else 0
 
 
-def page(evaluation: Evaluation, scores: Scores) -> Iterator[str]:
+def html(evaluation: Evaluation, scores: Scores) -> Iterator[str]:
     traces = {trial.system: [each for each in trial.outcomes if not each.right] for trial in evaluation.trials}
     searches = sum(len(each.response.rounds) + 1 for some in traces.values() for each in some if each.response)
     style = (_HERE / "page.css").read_text(encoding="utf-8")

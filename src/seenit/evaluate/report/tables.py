@@ -1,6 +1,7 @@
 """The report's tables as text, so that the terminal and the page say the same."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from seenit.evaluate.scores import Accuracy, Score, Scores
@@ -19,9 +20,19 @@ class Table:
     figures: bool = True
     """Whether all but its first column hold numbers."""
 
+    def within(self, width: int, gap: int) -> Iterator[list[list[str]]]:
+        """Its headings and rows, in blocks of the columns that fit side by side. Each block repeats the first."""
+        first, *others = zip(self.headings, *self.rows, strict=True)
+        blocks = [[first, others[0]]]
+        for column in others[1:]:
+            if sum(gap + max(map(len, each)) for each in (*blocks[-1], column)) > width:
+                blocks.append([first])
+            blocks[-1].append(column)
+        return ([list(row) for row in zip(*block, strict=True)] for block in blocks)
+
 
 def tables(scores: Scores) -> list[Table]:
-    return [table for table in (_summary(scores), _by_type(scores), _paired(scores), _models(scores)) if table.rows]
+    return [table for table in (_summary(scores), _models(scores), _by_type(scores), _paired(scores)) if table.rows]
 
 
 def with_interval(accuracy: Accuracy | None) -> str:
@@ -56,7 +67,7 @@ def _summary(scores: Scores) -> Table:
         ]
         for score in scores.systems
     ]
-    note = "In brackets, 95% intervals. Rounds, tokens and seconds are for a question. A failure is not a wrong answer."
+    note = "In brackets, 95% intervals. Rounds, tokens and seconds are for a question."
     return Table("Results", [*headings, "Memorizing"], rows, note)
 
 
@@ -96,5 +107,8 @@ def _models(scores: Scores) -> Table:
         sharing["; ".join(f"{', '.join(names)}: {model}" for model, names in roles.items())].append(score.system)
     rows = [[", ".join(systems), models or BLANK] for models, systems in sharing.items()]
     return Table(
-        "Models that ran", ["System", "Models"], [*rows, ["The judge", scores.judge]] if rows else [], figures=False
+        "Models that ran",
+        ["System", "Models"],
+        [*rows, ["The judge", scores.judge or "none was needed"]] if rows else [],
+        figures=False,
     )
