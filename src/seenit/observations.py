@@ -20,6 +20,8 @@ SLOT = re.compile(r"<speaker>|<other_(\d+)>")
 LEADING_RATIO = 1.5
 # The kind of sighting for a place that the sender named. It has no vector, and a "place" is one that a camera saw.
 TOLD_PLACE = "told_place"
+# The kind of source for another program's memory graph. Its faces and voices stay grouped and linked as it had them.
+GRAPH = "graph"
 LIPS_RATE = 25
 # Sound and picture may be this many values apart, which is 0.2 s. Broadcasts measured from -0.18 to 0.12 s.
 LIPS_MARGIN = 5
@@ -97,6 +99,7 @@ class Sighting:
     start: float
     end: float
     vector: Floats
+    """Empty, as the sample may be, where an imported graph tells of someone with nothing to know them by."""
     clear: bool
     """Good enough to found a new entity. Any sighting may join one."""
     sample: bytes

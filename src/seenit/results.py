@@ -173,7 +173,7 @@ class Usage:
 @dataclass(frozen=True)
 class Source:
     source: str
-    kind: Literal["video", "audio", "photo", "transcript", "notes", "enrolment", "stream"]
+    kind: Literal["video", "audio", "photo", "transcript", "notes", "enrolment", "stream", "graph"]
     at: datetime
     seconds: float
     senses: list[str]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from pi_heif import register_heif_opener
@@ -34,7 +35,7 @@ class Photo:
         yield Clip(0, 0, 0, frames=[Frame(0, partial(shrink, self.picture))])
 
 
-def open_photo(path: Path, longest: int = LONGEST_SIDE) -> Photo | None:
+def open_photo(path: Path | BinaryIO, longest: int = LONGEST_SIDE) -> Photo | None:
     """None if the file is not a still picture."""
     try:
         with (

@@ -34,6 +34,20 @@ def unstored(sightings: Iterable[Sighting]) -> list[Sample]:
     return [Sample(s.vector, s.certainty, s.clear, 0, 0, s.extra.get("speaker")) for s in sightings]
 
 
+def _as_given(groups: list[list[int]], pool: Mapping[int, Sample]) -> list[list[int]]:
+    """An imported graph's own grouping stands. Others may join its entities, but those neither part nor merge."""
+    given: dict[int | None, list[int]] = defaultdict(list)
+    for sighting in sorted(sighting for sighting in pool if pool[sighting].given):
+        given[pool[sighting].entity].append(sighting)
+    free = []
+    for members in groups:
+        if hosts := Counter(pool[sighting].entity for sighting in members if pool[sighting].given):
+            given[hosts.most_common(1)[0][0]] += [sighting for sighting in members if not pool[sighting].given]
+        else:
+            free.append(members)
+    return [*free, *given.values()]
+
+
 class Matcher:
     """For one kind of sighting and one model, inside one transaction."""
 
@@ -50,7 +64,7 @@ class Matcher:
         pool = self._members(near) | self._strays(fresh) | fresh
         ids = sorted(pool)
         groups = [[ids[i] for i in members] for members in group([pool[i] for i in ids], self._apart(ids), self._scale)]
-        self._settle(groups, pool, near, former or {})
+        self._settle(_as_given(groups, pool), pool, near, former or {})
 
     def recognize(self, sightings: Sequence[Sighting]) -> int | None:
         """The entity that these sightings of one person would join. Nothing is written."""
@@ -123,7 +137,7 @@ class Matcher:
         for number, members in enumerate(groups):
             for sighting in members:
                 if (entity := pool[sighting].entity) and pool[sighting].clear:
-                    shares[entity][number] += 1
+                    shares[entity][number] += len(pool) if pool[sighting].given else 1
         heirs = {entity: share.most_common(1)[0][0] for entity, share in sorted(shares.items())}
         vacant = {
             entity: mean

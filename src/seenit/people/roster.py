@@ -40,7 +40,9 @@ class Roster:
         self._follow_corrections()
         self._marks = self._marked_voices()
         self.votes = [vote for vote in store.tallies.votes(RULES[method].worth, before) if vote[0] not in self._marks]
+        self.equivalences = store.tallies.equivalences(before)
         for pair in (
+            *self.equivalences,
             *links(store.tallies.votes(RULES["tag"].worth, before), RULES["tag"], {}),
             *links(self.votes, RULES[method], self.seconds),
         ):

@@ -43,7 +43,8 @@ def leavers(store: Store, roster: Roster, person: int, members: Sequence[Member]
 def _halves(store: Store, members: Sequence[Member], entity: int, kind: str) -> tuple[float, set[int]]:
     """How plainly an entity is two, and the smaller half, cut across the direction in which it varies most."""
     ids = [member.id for member in members if member.entity == entity]
-    samples = max((store.sightings.samples(ids, kind, model, 1) for model in store.entities.models(kind)), key=len)
+    by_model = (store.sightings.samples(ids, kind, model, 1) for model in store.entities.models(kind))
+    samples = max(by_model, key=len, default={})
     vectors = np.array([sample.vector for sample in samples.values()])
     clear = np.array([sample.clear for sample in samples.values()], bool)
     if clear.sum() < 2:

@@ -38,6 +38,8 @@ def tie_clip(store: Store, clip_id: int) -> None:
     store.sightings.untie(clip_id, "mentions")
     for memory in store.memories.in_clip(clip_id):
         _mention(store, memory, kinds)
+    if store.sources.is_imported(clip_id):
+        return  # Its sightings last the whole clip, so being there together says nothing.
     faces = kinds["face"]
     for voice in kinds["voice"]:
         store.sightings.set_votes(voice, "tag", {tag.id: max(0, _overlap(voice, tag)) for tag in kinds["tag"]})

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from seenit.store.database import LIST, Database, listed
+from seenit.store.sources import IMPORTED_CLIPS
 from seenit.store.vectors import pack, unpack
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class Entities:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def add(self, kind: str, model: str) -> int:
+    def add(self, kind: str, model: str | None) -> int:
         return self._db.insert("entities", kind=kind, model=model)
 
     def labelled(self, kind: str, label: str, source_id: int, *, local: bool) -> int:
@@ -104,7 +105,7 @@ class Entities:
                 self._db.run("UPDATE entities SET weight = 0 WHERE id = ?", entity_id)
 
     def models(self, kind: str) -> set[str]:
-        return set(self._db.column("SELECT DISTINCT model FROM entities WHERE kind = ?", kind))
+        return set(self._db.column("SELECT DISTINCT model FROM entities WHERE kind = ? AND model NOT NULL", kind))
 
     def set_scale(self, model: str, threshold: float, doubt: float) -> None:
         self._db.run("REPLACE INTO scales VALUES (?, ?, ?)", model, threshold, doubt)
@@ -130,8 +131,9 @@ class Entities:
         )
 
     def dissolve(self, kind: str) -> dict[int, int]:
-        """Empty every entity of a kind, leaving redirects. Returns the entity that each sighting had."""
-        rows = "FROM assignments WHERE entity_id IN (SELECT id FROM entities WHERE kind = ?)"
+        """Undo all matching of a kind, leaving redirects. Returns the entity that each sighting had."""
+        rows = f"""FROM assignments WHERE entity_id IN (SELECT id FROM entities WHERE kind = ?)
+                   AND sighting_id NOT IN (SELECT id FROM sightings WHERE clip_id IN {IMPORTED_CLIPS})"""
         former = dict(self._db.run(f"SELECT sighting_id, entity_id {rows}", kind))
         self._db.run(f"REPLACE INTO redirects SELECT entity_id, min(sighting_id) {rows} GROUP BY entity_id", kind)
         self._db.run(f"DELETE {rows}", kind)

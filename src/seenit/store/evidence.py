@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from seenit.store.database import LIST, Database, listed
+from seenit.store.sources import IMPORTED_CLIPS
 
 
 class Span(NamedTuple):
@@ -37,8 +38,14 @@ class EvidenceRows:
         return self._spans("sightings", ids)
 
     def sightings_of(self, entity: int) -> list[int]:
-        """Oldest first, from the index alone."""
-        return self._db.column("SELECT sighting_id FROM assignments WHERE entity_id = ? ORDER BY 1", entity)
+        """Oldest first, from the index alone. Without those of an imported graph's that never had a sample."""
+        return self._db.column(
+            f"""SELECT sighting_id FROM assignments WHERE entity_id = ? AND sighting_id NOT IN (
+                    SELECT id FROM sightings WHERE clip_id IN {IMPORTED_CLIPS}
+                    AND id NOT IN (SELECT sighting_id FROM samples)
+                ) ORDER BY 1""",
+            entity,
+        )
 
     def looks(self, sightings: Iterable[int]) -> list[Look]:
         rows = self._db.run(

@@ -50,17 +50,17 @@ class Facts:
         return dict(self._db.run(f"SELECT id, {_CLAIM} FROM memories WHERE id IN {LIST}", listed(facts)))
 
     def statements(self, claims: Iterable[int], before: float) -> list[Statement]:
-        """Oldest first."""
+        """Oldest first. A row stands for as many as its weight."""
         rows = self._db.run(
             f"""SELECT id, {_CLAIM}, at, polarity > 0, (
                     SELECT entity_id FROM mentions JOIN assignments USING (sighting_id)
                     WHERE memory_id = id AND iif(instr(text, ?), slot = 0, role = 'named') ORDER BY sighting_id
-                ) {_OF_CLAIMS} AND at < ? ORDER BY at, id""",
+                ), weight {_OF_CLAIMS} AND at < ? ORDER BY at, id""",
             SPEAKER,
             listed(claims),
             before,
         )
-        return list(map(Statement._make, rows))
+        return [Statement._make(row) for *row, weight in rows for _ in range(int(weight))]
 
     def edges(self, memories: Iterable[int], kinds: Iterable[str], before: float) -> list[Edge]:
         """Those from or to any of these, the weightiest first."""
@@ -70,12 +70,16 @@ class Facts:
         return list(map(Edge._make, self._db.run(sql, *values, *values)))
 
     def stated_in(self, events: Iterable[int]) -> list[tuple[int, int]]:
-        """Each of these events with each fact that it states, in the order of its sentences."""
+        """Each of these events with each fact that it states, in the order of its sentences.
+
+        An imported fact states itself.
+        """
         return self._db.run(
             f"""SELECT from_id, to_id FROM edges JOIN memories ON id = to_id
                 WHERE from_id IN {LIST} AND edges.kind = 'supports' AND json_extract(extra, '$.stated_in') = from_id
-                ORDER BY to_id""",
-            listed(events),
+                UNION ALL SELECT id, id FROM memories
+                WHERE id IN {LIST} AND sense IS NULL AND json_extract(extra, '$.stated_in') = id ORDER BY 2""",
+            *[listed(events)] * 2,
         )
 
     def holding(self, term: str, latest: int) -> list[int]:

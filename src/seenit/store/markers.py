@@ -6,11 +6,12 @@ import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from seenit.observations import GRAPH
 from seenit.store.database import Database
 from seenit.store.memories import StoredMemory
 
 # Sources whose lines need have no offsets.
-TEXT_KINDS = ("notes", "transcript")
+TEXT_KINDS = ("notes", "transcript", GRAPH)
 
 
 class Stretch(NamedTuple):

@@ -85,6 +85,23 @@ class Memories:
             self.add_edge(event_id, fact_id, "supports", stated_in.at)
         return fact_id
 
+    def add_given_fact(self, clip_id: int, told: Event, at: float, affirmed: bool, weight: int) -> int:
+        """One that an imported graph has drawn `weight` times, without saying from what. It is its own statement."""
+        return self._add(
+            kind="semantic",
+            text=told.text,
+            clip_id=clip_id,
+            start=told.start,
+            end=told.end,
+            at=at,
+            polarity=1 if affirmed else -1,
+            weight=weight,
+            language=told.language,
+            ref=json.dumps(told.ref),
+            extra={"stated_in": self.last_id() + 1, "cites": [], "matter": None, "follows": False, "spoken": False}
+            | told.extra,
+        )
+
     def add_edge(self, from_id: int, to_id: int, kind: str, at: float) -> None:
         self._db.run(
             "INSERT OR IGNORE INTO edges (from_id, to_id, kind, at) VALUES (?, ?, ?, ?)", from_id, to_id, kind, at

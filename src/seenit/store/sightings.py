@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from seenit.observations import Event, Pose, Sighting
+from seenit.observations import GRAPH, Event, Pose, Sighting
 from seenit.store.database import LIST, Database, listed
 from seenit.store.vectors import pack, unpack
 
@@ -58,6 +58,8 @@ class Sample(NamedTuple):
     companion_trusted: bool = True
     """False if a weak model made it, for which two entities may well be one person."""
     entity: int | None = None
+    given: bool = False
+    """An imported graph put it in that entity."""
 
 
 class Mention(NamedTuple):
@@ -74,11 +76,13 @@ class Sightings:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def add(self, clip_id: int, sighting: Sighting, at: float, model: str) -> int:
+    def add(self, clip_id: int, sighting: Sighting, at: float, model: str | None) -> int:
         row = {"clear": sighting.clear, "certainty": sighting.certainty}
         sighting_id = self._add(sighting.kind, clip_id, sighting, at, sighting.extra, **row)
-        self._db.insert("samples", sighting_id=sighting_id, data=sighting.sample)
-        self.set_vector(sighting_id, model, sighting.vector)
+        if sighting.sample:
+            self._db.insert("samples", sighting_id=sighting_id, data=sighting.sample)
+        if model and len(sighting.vector):
+            self.set_vector(sighting_id, model, sighting.vector)
         return sighting_id
 
     def add_name(self, kind: str, clip_id: int, event: Event, at: float, extra: dict[str, Any]) -> int:
@@ -129,7 +133,8 @@ class Sightings:
                     iif(kind = 'face', {companion.format("voice_id", "sighting_id")},
                         {companion.format("sighting_id", "voice_id")}),
                     (SELECT min(doubt) > 0 FROM scales WHERE model IN (SELECT model FROM entities WHERE kind = ?2)),
-                    (SELECT entity_id FROM assignments WHERE sighting_id = this.id)
+                    (SELECT entity_id FROM assignments WHERE sighting_id = this.id),
+                    (SELECT kind = '{GRAPH}' FROM sources WHERE id = source_id)
                 FROM sightings AS this CROSS JOIN sighting_vectors ON sighting_id = this.id AND model = ?3
                 JOIN clips ON clips.id = clip_id WHERE this.id IN {LIST} ORDER BY this.id""",
             *(least_vote, "voice" if kind == "face" else "face", model, listed(sighting_ids)),
@@ -167,9 +172,10 @@ class Sightings:
         self._db.run("DELETE FROM votes WHERE voice_id = ? AND method = ?", voice.id, method)
         for sighting_id, weight in weights.items():
             if weight:
-                self._db.run(
-                    "INSERT INTO votes VALUES (?, ?, ?, ?, ?)", voice.id, sighting_id, method, weight, voice.at
-                )
+                self.vote(voice.id, sighting_id, method, weight, voice.at)
+
+    def vote(self, voice_id: int, sighting_id: int, method: str, weight: float, at: float) -> None:
+        self._db.run("INSERT OR IGNORE INTO votes VALUES (?, ?, ?, ?, ?)", voice_id, sighting_id, method, weight, at)
 
     def vote_name(
         self, memory_id: int, sighting_id: int, name: str, weight: float, at: float, *, by_model: bool = False

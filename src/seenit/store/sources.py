@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from seenit.observations import GRAPH
 from seenit.results import Source
 from seenit.senses import SENSES
 from seenit.store.database import LIST, Database, listed
 from seenit.times import local_time
+
+IMPORTED_CLIPS = f"(SELECT clips.id FROM sources CROSS JOIN clips ON source_id = sources.id WHERE kind = '{GRAPH}')"
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,10 @@ class Sources:
     def clip(self, clip_id: int) -> StoredClip | None:
         rows = self._db.run("SELECT id, source_id, start, end FROM clips WHERE id = ?", clip_id)
         return StoredClip(*rows[0]) if rows else None
+
+    def is_imported(self, clip_id: int) -> bool:
+        sql = "SELECT kind FROM clips JOIN sources ON sources.id = source_id WHERE clips.id = ?"
+        return self._db.value(sql, clip_id) == GRAPH
 
     def clips_around(self, clip_id: int) -> list[int]:
         """The clip, with those just before and after it."""

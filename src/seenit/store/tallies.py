@@ -9,6 +9,7 @@ from seenit.store.blocks import IN_BLOCK, Tally, stamps
 from seenit.store.database import LIST, Database, listed
 from seenit.store.memories import StoredMemory
 from seenit.store.scope import Scope
+from seenit.store.sources import IMPORTED_CLIPS
 
 PEOPLE_KINDS = ("face", "voice", "tag", "mention")
 
@@ -38,7 +39,7 @@ class Tallies:
         self._tally: Callable[..., Tally[Any]] = cache(partial(Tally, database))
 
     def stamps(self) -> dict[int, int]:
-        """While these stay the same, so do `presence`, `votes` and `names`."""
+        """While these stay the same, so do `presence`, `votes`, `equivalences` and `names`."""
         return stamps(self._db)
 
     def presence(self, before: float) -> list[Presence]:
@@ -62,6 +63,16 @@ class Tallies:
                   WHERE voice_id {IN_BLOCK} AND at < ?3 AND +method IN (SELECT key FROM json_each(?4)) GROUP BY 1, 2"""
         pairs = self._tally(_vote, sql, json.dumps(worth)).rows(before)
         return sorted((pair for pair in pairs if pair[2] > 0), key=lambda pair: (-pair[2], pair))
+
+    def equivalences(self, before: float) -> list[tuple[int, int]]:
+        """The faces and voices that an imported graph takes for one person, the oldest first."""
+        sql = f"""SELECT one.entity_id, other.entity_id, count(*), min(votes.at), max(votes.at)
+                  FROM votes CROSS JOIN sightings ON sightings.id = voice_id
+                  CROSS JOIN assignments AS one ON one.sighting_id = voice_id
+                  CROSS JOIN assignments AS other ON other.sighting_id = votes.sighting_id
+                  WHERE voice_id {IN_BLOCK} AND +method = 'model' AND votes.at < ?3
+                  AND +clip_id IN {IMPORTED_CLIPS} GROUP BY 1, 2"""
+        return [pair[:2] for pair in self._tally(_vote, sql).rows(before)]
 
     def names(self, tag_weight: float, before: float) -> list[tuple[int, str, float, int | None]]:
         """Entity, name, weight and the event that cast the vote, the oldest first.

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count, product
@@ -131,17 +131,11 @@ class Reply:
         """The text with a slot for each id, and their moments. None if it has an id that the clip has not."""
         brief, text = self._brief, one_line(text.encode(errors="ignore").decode())
         text = self._with_ids_for_names(text) if len(text) <= MOST_CHARACTERS else ""
-        labels = list(dict.fromkeys(_id(found[0]) for found in _ID.finditer(text)))
+        labels = ids_in(text)
         if not any(map(str.isalpha, _ID.sub("", text))) or not brief.cast.keys() >= set(labels):
             self.dropped += 1
             return None
-        parts = _ID.split(text)
-        words, ids = (
-            parts[::3],
-            (f"<{kind.lower()}_{int(n)}>" for kind, n in zip(parts[1::3], parts[2::3], strict=True)),
-        )
-        slots = [*(slot(labels.index(label)) for label in ids), ""]
-        text = "".join(part.replace("<", "‹") + filled for part, filled in zip(words, slots, strict=True))
+        text = with_slots(text, lambda label: slot(labels.index(label)))
         return text, [moment_of(_nearest(brief.cast[label], start, end)) for label in labels]
 
     def _with_ids_for_names(self, text: str) -> str:
@@ -155,6 +149,17 @@ class Reply:
 
     def _language(self, text: str) -> str:
         return detect(re.sub("<.*?>", " ", text), self._brief.language)
+
+
+def ids_in(text: str) -> list[str]:
+    """Each once, spelled as `<face_3>` is."""
+    return list(dict.fromkeys(_id(found[0]) for found in _ID.finditer(text)))
+
+
+def with_slots(text: str, written: Callable[[str], str]) -> str:
+    """With each id as `written` has it. Nothing else in the text can pass for a slot."""
+    slots = [*(written(_id(found[0])) for found in _ID.finditer(text)), ""]
+    return "".join(part.replace("<", "‹") + each for part, each in zip(_ID.split(text)[::3], slots, strict=True))
 
 
 def _id(text: str) -> str:
