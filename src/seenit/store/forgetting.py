@@ -28,7 +28,8 @@ class Trace(NamedTuple):
 
 _KEYS = {"frames": "memory_id", "samples": "sighting_id"} | dict.fromkeys(("kept", "footage", "proposals"), "clip_id")
 _MEMORIES = """SELECT this.id, coalesce(sense, 'fact'), clip_id, source_id, this.start, this.end, at,
-                      json_extract(extra, '$.frame_time') AS frame_time, json_extract(extra, '$.stated_in')
+                      json_extract(extra, '$.frame_time') AS frame_time,
+                      nullif(json_extract(extra, '$.stated_in'), this.id)
                FROM memories AS this JOIN clips ON clips.id = clip_id"""
 _SIGHTINGS = """SELECT this.id, kind, clip_id, source_id, this.start, this.end, at, NULL AS frame_time,
                        iif(kind IN ('tag', 'mention'), json_extract(extra, '$.event'), NULL)

@@ -98,6 +98,13 @@ def test_corrections_and_forgetting_reach_the_text(imported):
     assert cast(imported) == [("Tom", 1, 0)]
 
 
+def test_a_forgotten_clip_leaves_nothing_that_its_facts_rest_on(imported):
+    erasure = imported.forget(after=after_clip(0), before=after_clip(1))
+
+    assert (erasure.events, erasure.facts, len(imported.timeline())) == (1, 1, 4)
+    assert not any("drawn from" in note for note in erasure.notes)
+
+
 def test_the_graphs_grouping_outlasts_reindexing_and_watching(imported, configure, tmp_path):
     before = imported.timeline(), cast(imported)
     with Memory(config=configure('links = "paper"', faces='model = "tests.scripted:SameColours"')) as memory:
