@@ -5,9 +5,8 @@ from seenit.memory.evidence import Evidence
 from seenit.memory.forgetting import Forgetting
 from seenit.memory.moving import Moving
 from seenit.memory.people import People
-from seenit.memory.reading import Reading
 from seenit.memory.writing import Writing
 
 
-class Memory(Writing, Reading, Asking, People, Evidence, Forgetting, Moving):
+class Memory(Writing, Moving, Asking, People, Evidence, Forgetting):
     """One memory file. Use an instance from one thread; any number of them may share the file."""

@@ -17,6 +17,8 @@ from seenit.words import is_unspaced, simplified
 
 MAX_BYTES = 256 << 20
 LONGEST_CHINESE_NAME = 3
+# What the first line of a memory's export calls itself.
+EXPORT = "seenit-export"
 
 _TIME = r"(?:\d{1,5}:)?\d{1,3}:\d{1,3}(?:[.,]\d{1,6})?"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-+>\s*({_TIME})(?![\d:])")
@@ -38,6 +40,8 @@ _ASIDE = re.compile(r"(?<=\S) ?\([^()]*[./][^()]*\)$")
 
 
 def read_transcript(path: Path) -> list[Event]:
+    if _is_export(path):
+        raise InputError("this is the export of a memory; `seenit import` reads it")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"over the limit of {MAX_BYTES >> 20} MiB for a transcript")
     suffix = path.suffix.lower()
@@ -53,6 +57,13 @@ def read_transcript(path: Path) -> list[Event]:
 
 def read_embedded(path: Path) -> list[Event]:
     return _spoken(embedded_cues(path))
+
+
+def _is_export(path: Path) -> bool:
+    with path.open("rb") as file:
+        beginning = file.read(4096)
+    text = beginning.decode(json.detect_encoding(beginning), errors="replace")
+    return bool(re.match(rf'\s*{{(?!.*"text"\s*:).*"record"\s*:\s*"{EXPORT}"', text))
 
 
 def _json_lines(lines: list[str]) -> Iterator[Event]:

@@ -17,6 +17,7 @@ from seenit.store.kept import Kept
 from seenit.store.markers import Markers
 from seenit.store.memories import Memories
 from seenit.store.places import Places
+from seenit.store.records import Records
 from seenit.store.retention import Retention
 from seenit.store.sightings import Sightings
 from seenit.store.sources import Sources
@@ -24,8 +25,9 @@ from seenit.store.tallies import Tallies
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.database = Database(path)
+    def __init__(self, path: Path, up_to: int | None = None) -> None:
+        """`up_to` stops at an earlier format."""
+        self.database = Database(path, up_to)
         self.sources = Sources(self.database)
         self.memories = Memories(self.database)
         self.evidence = EvidenceRows(self.database)
@@ -43,6 +45,7 @@ class Store:
         self.markers = Markers(self.database)
         self.kept = Kept(self.database)
         self.jobs = Jobs(self.database)
+        self.records = Records(self.database)
 
     def close(self) -> None:
         self.database.close()

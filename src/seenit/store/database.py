@@ -16,6 +16,8 @@ APPLICATION_ID = int.from_bytes(b"seen")
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 60
 IN_MEMORY = Path(":memory:")
+# A file of SQLite's own, which has no name and is gone once it is closed.
+TEMPORARY = Path(":temporary:")
 
 # Passes any number of values as one parameter: `WHERE id IN {LIST}` with `listed(ids)`.
 LIST = "(SELECT value FROM json_each(?))"
@@ -25,20 +27,25 @@ def listed(values: Iterable[Any]) -> str:
     return json.dumps(list(values))
 
 
+def migrations() -> list[Path]:
+    return sorted(MIGRATIONS.glob("*.sql"))
+
+
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, up_to: int | None = None) -> None:
         self.path = path
         try:
-            if path != IN_MEMORY and not path.exists():
+            if path not in (IN_MEMORY, TEMPORARY) and not path.exists():
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)  # SQLite gives its -wal and -shm files the same mode.
-            self._connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+            file = "" if path == TEMPORARY else path
+            self._connection = sqlite3.connect(file, timeout=BUSY_SECONDS, isolation_level=None)
         except (OSError, sqlite3.Error) as error:
             raise StoreError(f"{path}: cannot open this as a memory: {getattr(error, 'strerror', error)}") from error
         try:
             self.run("PRAGMA foreign_keys = ON")
             self.run("PRAGMA secure_delete = ON")
-            self._migrate()
+            self.migrate(up_to)
         except StoreError:
             self.close()
             raise
@@ -49,6 +56,18 @@ class Database:
     def run(self, sql: str, *values: Any) -> list[Any]:
         try:
             return self._connection.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise StoreError(f"{self.path}: {error}") from error
+
+    def stream(self, sql: str) -> Iterator[Any]:
+        try:
+            yield from self._connection.execute(sql)
+        except sqlite3.Error as error:
+            raise StoreError(f"{self.path}: {error}") from error
+
+    def run_each(self, sql: str, rows: Iterable[Any]) -> None:
+        try:
+            self._connection.executemany(sql, rows)
         except sqlite3.Error as error:
             raise StoreError(f"{self.path}: {error}") from error
 
@@ -87,8 +106,8 @@ class Database:
         orphans = set(self.column("PRAGMA foreign_key_check"))
         return damage + [f"rows of {table} point at nothing" for table in sorted(orphans)]
 
-    def _migrate(self) -> None:
-        scripts = sorted(MIGRATIONS.glob("*.sql"))
+    def migrate(self, up_to: int | None = None) -> None:
+        scripts = migrations()[:up_to]
         with self.transaction(write=False):
             empty = not self.value("SELECT count(*) FROM sqlite_schema")
             if not empty and self.value("PRAGMA application_id") != APPLICATION_ID:

@@ -47,6 +47,9 @@ class Kept:
         queued = {"to_hear": _queued(to_hear), "to_see": _queued(to_see), "queued_at": time.time()}
         shown = {"first_frame": min(frames, default=None), "last_frame": max(frames, default=None)}
         self._db.insert("kept", clip_id=clip_id, bytes=len(mp4), language=language, **queued, **shown)
+        self.put_file(clip_id, mp4)
+
+    def put_file(self, clip_id: int, mp4: bytes) -> None:
         file = self._path(clip_id)
         try:
             file.parent.mkdir(mode=0o700, exist_ok=True)

@@ -72,9 +72,12 @@ class Markers:
         rows = self._db.run("SELECT start, end FROM markers WHERE source_id = ? AND sense IS NULL", source_id)
         sql = "SELECT name, began_at FROM sources WHERE id = ? AND kind = 'stream'"
         for name, began_at in self._db.run(sql, source_id):
-            sql = "SELECT ?, at - ? FROM tombstones WHERE name_check = ? AND kind = 'stream'"
-            rows += self._db.run(sql, -math.inf, began_at, _check(name))
+            rows += self.of_stream(name, began_at)
         return [stretch for stretch in map(Stretch._make, rows) if stretch.meets(start, end)]
+
+    def of_stream(self, name: str, began_at: float) -> list[Stretch]:
+        sql = "SELECT ?, at - ? FROM tombstones WHERE name_check = ? AND kind = 'stream'"
+        return list(map(Stretch._make, self._db.run(sql, -math.inf, began_at, name_check(name))))
 
     def count(self, source_id: int | None) -> int:
         return self._db.value("SELECT count(*) FROM markers WHERE source_id = ?", source_id)
@@ -90,7 +93,7 @@ class Markers:
                       iif(finished = '[]', NULL, lines), ?
                FROM sources LEFT JOIN fingerprints AS known ON source_id = id
                WHERE id = ? AND (known.fingerprint NOT NULL OR kind = 'stream')""",
-            *(_check(self._db.value("SELECT name FROM sources WHERE id = ?", source_id)), time.time(), source_id),
+            *(name_check(self._db.value("SELECT name FROM sources WHERE id = ?", source_id)), time.time(), source_id),
         )
 
     def is_buried(self, fingerprint: str) -> bool:
@@ -104,7 +107,7 @@ class Markers:
                UNION ALL SELECT size, fingerprint, seconds, lines, id FROM sources
                WHERE kind = ?2 AND size < ?3 AND kind = 'transcript' AND id IN (SELECT source_id FROM markers)
                ORDER BY 1 DESC""",
-            *(_check(name), kind, size),
+            *(name_check(name), kind, size),
         )
         return list(map(Forebear._make, rows))
 
@@ -120,5 +123,5 @@ class Markers:
         self._db.run("UPDATE sources SET lines = ? WHERE id = ?", lines, source_id)
 
 
-def _check(name: str) -> int:
+def name_check(name: str) -> int:
     return zlib.crc32(name.encode())

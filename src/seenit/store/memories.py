@@ -250,8 +250,7 @@ class Memories:
 
     def _add(self, extra: dict[str, Any], **row: Any) -> int:
         memory_id = self._db.insert("memories", extra=json.dumps(extra), **row)
-        text = SLOT.sub(" ", row["text"]) if row["kind"] == "semantic" or "who" in extra else row["text"]
-        self._db.insert("memory_terms", rowid=memory_id, terms=" ".join(terms(text)))
+        self._db.insert("memory_terms", rowid=memory_id, terms=keywords(row["kind"], row["text"], "who" in extra))
         return memory_id
 
     def _where(self, scope: Scope, condition: str, *values: Any, latest: int = -1) -> list[StoredMemory]:
@@ -267,6 +266,10 @@ class Memories:
             latest,
         )
         return [StoredMemory(*row[:-2], *map(json.loads, row[-2:])) for row in reversed(rows)]
+
+
+def keywords(kind: str, text: str, written: bool) -> str:
+    return " ".join(terms(SLOT.sub(" ", text) if kind == "semantic" or written else text))
 
 
 def _ties(database: Database, entities: frozenset[int]) -> Blocks[list[int]]:
