@@ -14,6 +14,7 @@ from benchmarks import (
     large,
     links,
     live,
+    moving,
     page,
     reasoning,
     recall,
@@ -41,6 +42,7 @@ PARTS = {
     "live": live.run,
     "robot": robot.run,
     "archive": archive.run,
+    "moving": moving.run,
     "interfaces": interfaces.run,
     "page": page.run,
 }

@@ -89,7 +89,7 @@ def as_read(memory: Memory):
 def tables(path):
     """Every row, by table. The rest is bookkeeping for readers, or inside the keyword index."""
     with closing(sqlite3.connect(path)) as database:
-        database.row_factory = lambda cursor, row: {d[0]: v for d, v in zip(cursor.description, row, strict=True)}
+        database.row_factory = lambda cursor, row: {d[0]: v.replace(", ", ",") if d[0] == "spot" else v for d, v in zip(cursor.description, row, strict=True)}
         names = [row["name"] for row in database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")]
         kept = (n for n in names if n not in ("changes", "blocks", "sqlite_sequence") and "memory_terms_" not in n)
         return {name: sorted(database.execute(f"SELECT * FROM {name}"), key=repr) for name in kept}

@@ -145,3 +145,26 @@ def test_of_two_names_for_one_person_the_later_holds(memory, another, move, capl
     assert "own corrections hold" in caplog.text
     move(memory, other)
     assert [[person.name for person in each.people()] for each in (memory, other)] == [["Ida Newer"]] * 2
+
+
+def test_forgotten_text_does_not_come_back_under_a_name_that_is_in_use_again(memory, tmp_path):
+    transcript = tmp_path / "talk.jsonl"
+    for text in ("Private.", "Public."):
+        transcript.write_text(f'{{"text": "{text}"}}')
+        memory.watch(transcript)
+        memory.remember([{"text": text}], facts=False)
+        if text == "Private.":
+            memory.export(tmp_path / "earlier.jsonl")
+            memory.forget(before="2999-01-01")
+    assert [report.notes for report in memory.load(tmp_path / "earlier.jsonl")] == [["it was forgotten, and stays so"]] * 2
+    assert [hit.text for hit in memory.timeline()] == ["Public."] * 2
+
+
+def test_a_recording_that_has_grown_gets_its_last_clip_anew(memory, another, move, tmp_path):
+    whole, other = film(tmp_path / "whole.ts", *[(NORA_HELLO, None), (BEN_CLOCKS, None)] * 2).read_bytes(), another()
+    for content in (whole[: len(whole) // 2 // 188 * 188], whole):
+        (tmp_path / "talk.ts").write_bytes(content)
+        other.watch(tmp_path / "talk.ts", senses="speech,voices")
+        move(other, memory)
+        assert (told(memory), memory.sources()) == (told(other), other.sources())
+    assert (len(memory.people()), memory.watch(tmp_path / "talk.ts", senses="speech")[0].status) == (2, "unchanged")

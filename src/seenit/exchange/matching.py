@@ -6,6 +6,7 @@ from seenit.exchange.overlap import Overlap
 from seenit.exchange.renumbering import Ids
 from seenit.store import Store
 from seenit.store.corrections import StoredCorrection
+from seenit.store.markers import birthmark
 from seenit.store.records import Row
 from seenit.store.scope import Scope
 from seenit.store.sources import StoredSource
@@ -33,8 +34,10 @@ class Match:
             contents[row["source_id"]].append(row["fingerprint"])
         taken: set[int] = set()
         for theirs in export.sources.all():
-            ours = next((each for each in self._candidates(theirs, contents[theirs.id]) if each.id not in taken), None)
-            if not ours and any(map(memory.markers.is_buried, contents[theirs.id])):
+            same = self._same(theirs, contents[theirs.id])
+            ours = next((each for each in same + self._namesakes(theirs) if each.id not in taken), None)
+            marks = contents[theirs.id] or [birthmark(theirs.name, theirs.began_at)]
+            if not same and any(map(memory.markers.is_buried, marks)):
                 settled["sources"][theirs.id] = None
                 sightings = export.forgetting.sightings(Scope(sources=frozenset([theirs.id])))
                 settled["sightings"] |= dict.fromkeys(each.id for each in sightings)
@@ -48,14 +51,16 @@ class Match:
                 elif not any(self.ids.is_new("clips", clip) for clip in export.sources.clip_ids(theirs.id)):
                     settled["sources"][theirs.id] = None
 
-    def _candidates(self, theirs: StoredSource, contents: list[str]) -> list[StoredSource]:
-        """A file is known by its content, text also by its name, and anything else by its name and beginning."""
+    def _same(self, theirs: StoredSource, contents: list[str]) -> list[StoredSource]:
+        """A file is known by its content, and anything else by its name and beginning."""
         sources = self._memory.sources
-        same = [each for each in map(sources.with_fingerprint, contents) if each and each.kind == theirs.kind]
-        namesakes = sources.named(theirs.name, theirs.kind)
-        if theirs.kind == "transcript" or (theirs.kind == "notes" and not contents):
-            return same + namesakes[::-1]
-        return same + [each for each in namesakes if not contents and each.began_at == theirs.began_at]
+        if contents:
+            return [each for each in map(sources.with_fingerprint, contents) if each and each.kind == theirs.kind]
+        return [each for each in sources.named(theirs.name, theirs.kind) if each.began_at == theirs.began_at]
+
+    def _namesakes(self, theirs: StoredSource) -> list[StoredSource]:
+        """Text of one name is one source, to which lines are added."""
+        return self._memory.sources.named(theirs.name, theirs.kind)[::-1] * (theirs.kind in ("notes", "transcript"))
 
     def _match_entities(self) -> dict[int, int]:
         """Returns our counterparts of theirs, whatever models made the two."""

@@ -87,13 +87,14 @@ class Markers:
 
     def bury(self, source_id: int) -> None:
         """Call it before the source is removed."""
+        ((name, kind, began_at),) = self._db.run("SELECT name, kind, began_at FROM sources WHERE id = ?", source_id)
         self._db.run(
             """REPLACE INTO tombstones
-               SELECT ?, kind, known.fingerprint, iif(known.fingerprint = sources.fingerprint, size, NULL), seconds,
-                      iif(finished = '[]', NULL, lines), ?
+               SELECT ?, kind, coalesce(known.fingerprint, ?), iif(known.fingerprint = sources.fingerprint, size, NULL),
+                      seconds, iif(finished = '[]', NULL, lines), ?
                FROM sources LEFT JOIN fingerprints AS known ON source_id = id
-               WHERE id = ? AND (known.fingerprint NOT NULL OR kind = 'stream')""",
-            *(name_check(self._db.value("SELECT name FROM sources WHERE id = ?", source_id)), time.time(), source_id),
+               WHERE id = ? AND (known.fingerprint NOT NULL OR kind IN ('stream', 'notes', 'enrolment'))""",
+            *(name_check(name), None if kind == "stream" else birthmark(name, began_at), time.time(), source_id),
         )
 
     def is_buried(self, fingerprint: str) -> bool:
@@ -121,6 +122,11 @@ class Markers:
 
     def set_lines(self, source_id: int, lines: int | None) -> None:
         self._db.run("UPDATE sources SET lines = ? WHERE id = ?", lines, source_id)
+
+
+def birthmark(name: str, began_at: float) -> str:
+    """It stands in for the fingerprint of notes or an enrolment, which only an earlier export could bring back."""
+    return f"{name_check(name)} at {began_at!r}"
 
 
 def name_check(name: str) -> int:
