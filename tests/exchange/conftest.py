@@ -31,5 +31,7 @@ def another(configure, tmp_path):
 @pytest.fixture
 def home(furnished, another, tmp_path):
     """A copy of the furnished memory."""
-    shutil.copytree(clips_folder(furnished / "home.db"), clips_folder(shutil.copy(furnished / "home.db", tmp_path / "home.db")))
+    shutil.copytree(
+        clips_folder(furnished / "home.db"), clips_folder(shutil.copy(furnished / "home.db", tmp_path / "home.db"))
+    )
     return another("home")

@@ -30,7 +30,11 @@ MEETING = """1\n00:00:01,000 --> 00:00:02,000\nSpeaker 1: I bake bread.\n
 
 
 def furnish(memory, folder):
-    shots = (scripted.NORA_HELLO, "red"), (scripted.BEN_CLOCKS, "green captioned"), (scripted.NORA_BEES, "red, green silent")
+    shots = (
+        (scripted.NORA_HELLO, "red"),
+        (scripted.BEN_CLOCKS, "green captioned"),
+        (scripted.NORA_BEES, "red, green silent"),
+    )
     memory.watch(film(folder / "chat.mp4", *shots), at="2026-03-02T09:00Z")
     (folder / "radio.srt").write_text("1\n00:00:00,300 --> 00:00:03,000\nThe valley floods every spring.\n")
     memory.watch(recording(folder / "radio.wav", scripted.NARRATOR, seconds=4), at="2026-03-03T09:00Z")
@@ -59,7 +63,9 @@ def _leave_work(store, folder):
         store.kept.add(clip, mp4, ["speech"], ["faces"], "en", [0, 0.9])
         store.kept.add_gap(camera, 1, 9, "the cable was out")
         store.markers.add(camera, [Stretch(20, math.inf)])
-        store.backlog.set_footage(clip, [Reel(0.5, to_jpeg(portrait(None, 0))), Reel(None, to_opus(np.zeros(1600, "f")))])
+        store.backlog.set_footage(
+            clip, [Reel(0.5, to_jpeg(portrait(None, 0))), Reel(None, to_opus(np.zeros(1600, "f")))]
+        )
         store.sources.mark(1, "facts", done=False)
         store.backlog.propose(1, [Fact("<speaker> is here.", True, (event,), who=[[1, "voice", 0.3, 2.7, None]])])
         store.embeddings.put(event, {Space("multilingual_text", "another"): np.ones(4)})
@@ -89,7 +95,9 @@ def as_read(memory: Memory):
 def tables(path):
     """Every row, by table. The rest is bookkeeping for readers, or inside the keyword index."""
     with closing(sqlite3.connect(path)) as database:
-        database.row_factory = lambda cursor, row: {d[0]: v.replace(", ", ",") if d[0] == "spot" else v for d, v in zip(cursor.description, row, strict=True)}
+        database.row_factory = lambda cursor, row: {
+            d[0]: v.replace(", ", ",") if d[0] == "spot" else v for d, v in zip(cursor.description, row, strict=True)
+        }
         names = [row["name"] for row in database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")]
         kept = (n for n in names if n not in ("changes", "blocks", "sqlite_sequence") and "memory_terms_" not in n)
         return {name: sorted(database.execute(f"SELECT * FROM {name}"), key=repr) for name in kept}

@@ -2,7 +2,9 @@ import networkx as nx
 
 
 def test_networkx_reads_the_graph(home, tmp_path):
-    home.remember([{"text": "a\x00b\x1b <&> ]]> c\r\nd\uffff", "speaker": "<i>\"O'Eve\"</i>", "source": "x\x07"}], facts=False)
+    home.remember(
+        [{"text": "a\x00b\x1b <&> ]]> c\r\nd\uffff", "speaker": '<i>"O\'Eve"</i>', "source": "x\x07"}], facts=False
+    )
     counts, graph = home.export(tmp_path / "home.graphml"), home.graph()
     read = nx.read_graphml(tmp_path / "home.graphml", force_multigraph=True)
     assert counts == {"nodes": len(graph.nodes) + len(graph.characters), "edges": len(read.edges)}

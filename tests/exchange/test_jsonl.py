@@ -48,10 +48,18 @@ def test_an_import_reads_as_the_memory_did(furnished, home, memory, caplog):
 def test_every_table_and_column_comes_back(furnished, memory):
     memory.load(furnished / "home.jsonl")
     before, after = tables(furnished / "home.db"), tables(memory.path)
-    unused = [(name, column) for name, rows in before.items() for column in (rows or [[None]])[0] if all(row[column] is None for row in rows)]
+    unused = [
+        (name, column)
+        for name, rows in before.items()
+        for column in (rows or [[None]])[0]
+        if all(row[column] is None for row in rows)
+    ]
     assert not unused, "`furnish` must give these a value"
     assert after == before | {"jobs": []}
-    files = [[(file.name, file.read_bytes()) for file in clips_folder(path).iterdir()] for path in (memory.path, furnished / "home.db")]
+    files = [
+        [(file.name, file.read_bytes()) for file in clips_folder(path).iterdir()]
+        for path in (memory.path, furnished / "home.db")
+    ]
     assert files[0] == files[1] != []
 
 
@@ -97,7 +105,9 @@ def test_a_time_keeps_every_bit(timestamp):
 
 @pytest.mark.parametrize("migrated", [False, True])
 def test_the_first_exports_still_load(configure, tmp_path, monkeypatch, migrated):
-    (path := tmp_path / "old.jsonl").write_bytes(gzip.decompress(Path(__file__).with_name("schema-5.jsonl.gz").read_bytes()))
+    (path := tmp_path / "old.jsonl").write_bytes(
+        gzip.decompress(Path(__file__).with_name("schema-5.jsonl.gz").read_bytes())
+    )
     if migrated:
         scripts = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
         (scripts / "999.sql").write_text(
@@ -170,7 +180,7 @@ def test_a_damaged_file_is_refused(furnished, memory, tmp_path, monkeypatch):
         with pytest.raises(InputError, match=cause):
             memory.load(tmp_path / "bad.jsonl")
     monkeypatch.setattr(jsonl, "MAX_LINE", 500)
-    with pytest.raises(InputError, match="over the limit of .* for a line"):
+    with pytest.raises(InputError, match=r"over the limit of .* for a line"):
         memory.load(furnished / "home.jsonl")
     assert memory.sources() == []
 
@@ -212,7 +222,9 @@ def test_other_models_are_named_with_the_fix(furnished, configure, caplog):
     config = configure(text='model = "tests.scripted:WiderBagOfWords"', faces='model = "tests.scripted:SameColours"')
     with Memory(config=config) as memory:
         memory.load(furnished / "home.jsonl")
-    assert re.search("memories were embedded by another model.*reindex.*\n.*faces were embedded by another", caplog.text)
+    assert re.search(
+        "memories were embedded by another model.*reindex.*\n.*faces were embedded by another", caplog.text
+    )
 
 
 def test_an_export_is_one_snapshot(home, tmp_path, configure, another, monkeypatch):

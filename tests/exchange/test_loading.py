@@ -156,7 +156,9 @@ def test_forgotten_text_does_not_come_back_under_a_name_that_is_in_use_again(mem
         if text == "Private.":
             memory.export(tmp_path / "earlier.jsonl")
             memory.forget(before="2999-01-01")
-    assert [report.notes for report in memory.load(tmp_path / "earlier.jsonl")] == [["it was forgotten, and stays so"]] * 2
+    assert [report.notes for report in memory.load(tmp_path / "earlier.jsonl")] == [
+        ["it was forgotten, and stays so"]
+    ] * 2
     assert [hit.text for hit in memory.timeline()] == ["Public."] * 2
 
 

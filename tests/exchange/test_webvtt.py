@@ -54,7 +54,9 @@ def test_one_recording_keeps_its_offsets_and_several_follow_each_other(home, ano
     (one := another("one")).watch(tmp_path / "chat.vtt")
     lines = home.timeline(source="chat.mp4", person="Nora", sense="speech")
     assert said(one) == [("Nora Li", hit.text, hit.start, hit.end) for hit in lines if hit.speaker == lines[0].speaker]
-    assert home.export(tmp_path / "all.vtt")["sources"] == (tmp_path / "all.vtt").read_text("utf-8").count("\nNOTE ") == 4
+    assert (
+        home.export(tmp_path / "all.vtt")["sources"] == (tmp_path / "all.vtt").read_text("utf-8").count("\nNOTE ") == 4
+    )
     (several := another("several")).watch(tmp_path / "all.vtt", senses="speech")
     assert len(cues := several.timeline()) == len(home.timeline(sense="speech"))
     assert all(one.start < one.end <= other.start for one, other in pairwise(cues))

@@ -1,7 +1,5 @@
 """Bringing memories in from a file, and writing them out to one."""
 
-from importlib import import_module
-
 from seenit.errors import UsageError
 from seenit.memory.reading import Reading
 from seenit.paths import StrPath, absolute
@@ -13,12 +11,11 @@ from seenit.times import When, parse_time
 class Moving(Reading):
     def load(self, file: StrPath, *, at: When | None = None) -> list[Report]:
         """Add an export (.jsonl), or a memory graph of M3-Agent's (.pkl) whose video began `at`."""
-        from seenit.exchange.loading import load
-
         path = absolute(file)
         if (suffix := path.suffix.lower()) in (".pkl", ".pickle"):
-            began = None if at is None else parse_time(at)
-            return [import_module("seenit.exchange.m3").load(self._run(None, None), path, began)]
+            from seenit.exchange import m3
+
+            return [m3.load(self._run(None, None), path, None if at is None else parse_time(at))]
         if suffix != ".jsonl":
             raise UsageError(
                 f"{path}: import reads an export (.jsonl), or a memory graph of M3-Agent's (.pkl, .pickle); "
@@ -26,6 +23,8 @@ class Moving(Reading):
             )
         if at is not None:
             raise UsageError("an export holds its own times; `at` is for a memory graph of M3-Agent's")
+        from seenit.exchange.loading import load
+
         return load(self._run(None, None), path)
 
     def export(
