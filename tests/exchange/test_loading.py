@@ -5,6 +5,7 @@ import time
 import pytest
 
 from tests.exchange.household import MEETING, as_read, tables
+from tests.exchange.m3.test_importing import file  # noqa: F401
 from tests.filming import film, recording
 from tests.scripted import BEN_CLOCKS, BEN_MORNING, NARRATOR, NORA_BEES, NORA_HELLO
 
@@ -63,8 +64,8 @@ def test_every_id_is_renumbered_and_nothing_is_lost(home, memory, move, tmp_path
 def test_people_are_matched_as_watching_would(memory, another, move, chat, tmp_path):
     later = film(tmp_path / "later.mp4", (BEN_MORNING, "green"), (NORA_BEES, "red"), (NARRATOR, "blue"))
     for each, files in ((memory, [chat]), (other := another(), [later]), (both := another("both"), [chat, later])):
-        for file in files:
-            each.watch(file, at="2026-03-02" if file == chat else "2026-03-03")
+        for video in files:
+            each.watch(video, at="2026-03-02" if video == chat else "2026-03-03")
     ids = {person.name: person.id for person in memory.people()}
     move(other, memory)
     assert told(memory) == told(both)
@@ -170,3 +171,14 @@ def test_a_recording_that_has_grown_gets_its_last_clip_anew(memory, another, mov
         move(other, memory)
         assert (told(memory), memory.sources()) == (told(other), other.sources())
     assert (len(memory.people()), memory.watch(tmp_path / "talk.ts", senses="speech")[0].status) == (2, "unchanged")
+
+
+def test_an_imported_memory_graph_moves_on(memory, another, move, file):  # noqa: F811
+    memory.load(file)
+    move(memory, empty := another())
+    assert (empty.people(), empty.graph()) == (memory.people(), memory.graph())
+    (used := another("used")).remember([{"text": "I row boats.", "speaker": "Zed"}])
+    move(memory, used)
+    assert told(used, source=file) == told(memory)
+    assert len(facts(used)) == len(facts(memory)) + 1
+    assert used.search("tea", source=file)

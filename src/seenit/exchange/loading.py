@@ -56,6 +56,8 @@ def _merge(export: Store, memory: Store) -> tuple[list[Report], list[str]]:
         memories = gains.get(ids.of("sources", source.id), 0)
         is_news = clips or memories or source.id in copy.corrected or ids.is_new("sources", source.id)
         notes = _notes(memory, match, source)
+        if source.id in copy.corrected and not ids.is_new("sources", source.id):
+            notes.append("it brought corrections of who is who")
         reports.append(
             Report(source.name, "watched" if is_news else "unchanged", round(source.seconds, 3), clips, memories, notes)
         )
@@ -86,7 +88,7 @@ def _carry_on(export: Store, memory: Store, overlap: Overlap, *, grew: bool) -> 
         memory.records.resize(ours.id, ours.size, theirs.seconds)
         memory.markers.set_lines(ours.id, None)
     if theirs.fingerprint == ours.fingerprint and not theirs.finished <= ours.finished:
-        memory.sources.finish(ours.id, theirs.finished)
+        memory.sources.finish(ours.id, theirs.finished, None if "speech" in ours.finished else theirs.subtitles)
 
 
 def _regroup(memory: Store, gained: set[int], last_clip: int, met_before: dict[str, set[str]]) -> None:
