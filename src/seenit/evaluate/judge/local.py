@@ -1,0 +1,42 @@
+"""A small model's verdict. It is asked only about entailment, and code decides what such a model gets wrong."""
+
+import textwrap
+
+from seenit.evaluate.judge.reading import asserted, disclaims, names_it, spelled_out, wavers, yes_or_no
+from seenit.models.protocols import LanguageModel
+from seenit.prompting import one_line, prompt
+
+# Chosen with flan-t5-large, on `benchmarks/verdicts/dev.tsv` and on real questions paired with unrelated answers.
+LEAST_ENTAILED, LEAST_TOLD, LEAST_LEAD = 0.85, 0.65, 0.4
+# In characters. The model would cut a much longer prompt off before the reference.
+MOST_READ = 1500
+
+
+def follows(model: LanguageModel, question: str, reference: str, answer: str) -> bool:
+    question, reference, answer = (spelled_out(one_line(text)) for text in (question, reference, answer))
+    if answer.casefold().rstrip(".") == reference.casefold().rstrip(".") or (disclaims(reference) and disclaims(answer)):
+        return True
+    return any(
+        _entails(model, question, each, passage)
+        for passage in textwrap.wrap(asserted(answer, question), MOST_READ)
+        for each in reference.split(" ; ")  # So M3-Bench parts references that are equally right.
+    )
+
+
+def _entails(model: LanguageModel, question: str, reference: str, answer: str) -> bool:
+    def asking(claim: str) -> str:
+        return prompt(__file__, "entails", question=question, answer=answer, reference=claim)
+
+    def told(claim: str) -> bool:
+        """Between yes and no alone, the model takes whatever is not denied for entailed."""
+        return model.prefers([prompt(__file__, "tells", asked=asking(claim))], "yes", "it")[0] >= LEAST_TOLD
+
+    if (expected := yes_or_no(reference)) is not None:
+        if (given := yes_or_no(answer)) is not None:
+            return given == expected
+        claim, opposite = ("Yes.", "No.") if expected else ("No.", "Yes.")
+        chance, against = model.prefers([asking(claim), asking(opposite)], "yes", "no")
+        return chance - against >= LEAST_LEAD and told(claim)
+    if wavers(question, reference, answer) or model.prefers([asking(reference)], "yes", "no")[0] < LEAST_ENTAILED:
+        return False
+    return names_it(question, reference, answer) or told(reference)
