@@ -10,6 +10,7 @@ from benchmarks import (
     facts,
     identity,
     interfaces,
+    judge,
     languages,
     large,
     links,
@@ -45,6 +46,7 @@ PARTS = {
     "moving": moving.run,
     "interfaces": interfaces.run,
     "page": page.run,
+    "judge": judge.run,
 }
 
 shared, *chosen = sys.argv[1:]

@@ -2,7 +2,8 @@
 
 import textwrap
 
-from seenit.evaluate.judge.reading import asserted, disclaims, names_it, spelled_out, wavers, yes_or_no
+from seenit.evaluate.judge.reading import asserted, disclaims, names_it, wavers, yes_or_no
+from seenit.evaluate.judge.values import same_date, spelled_out, swaps_a_number
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line, prompt
 
@@ -14,7 +15,9 @@ MOST_READ = 1500
 
 def follows(model: LanguageModel, question: str, reference: str, answer: str) -> bool:
     question, reference, answer = (spelled_out(one_line(text)) for text in (question, reference, answer))
-    if answer.casefold().rstrip(".") == reference.casefold().rstrip(".") or (disclaims(reference) and disclaims(answer)):
+    if answer.casefold().rstrip(".") == reference.casefold().rstrip("."):
+        return True
+    if disclaims(reference) and disclaims(answer):
         return True
     return any(
         _entails(model, question, each, passage)
@@ -37,6 +40,13 @@ def _entails(model: LanguageModel, question: str, reference: str, answer: str) -
         claim, opposite = ("Yes.", "No.") if expected else ("No.", "Yes.")
         chance, against = model.prefers([asking(claim), asking(opposite)], "yes", "no")
         return chance - against >= LEAST_LEAD and told(claim)
-    if wavers(question, reference, answer) or model.prefers([asking(reference)], "yes", "no")[0] < LEAST_ENTAILED:
+    if wavers(question, reference, answer):
+        return False
+    if (same := same_date(reference, answer)) is not None:
+        return same
+    if (
+        swaps_a_number(question, reference, answer)
+        or model.prefers([asking(reference)], "yes", "no")[0] < LEAST_ENTAILED
+    ):
         return False
     return names_it(question, reference, answer) or told(reference)

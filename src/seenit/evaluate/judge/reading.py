@@ -1,8 +1,6 @@
 """What an English answer commits to, by its words alone."""
 
 import re
-from contextlib import suppress
-from datetime import date
 
 from seenit.meaning.grammar import NEGATION, content, sentences
 from seenit.words import terms
@@ -17,7 +15,11 @@ _DISCLAIMER = re.compile(
     re.I,
 )
 # The word must stand alone, unlike in "No one" or "No sugar".
-_YES_OR_NO = re.compile(r"\W*(?:(?:most )?(?:likely|probably) )?(yes|no|not)\s*(?:$|[^\w\s]|(?:I|he|she|it|they)\b)", re.I)
+_YES_OR_NO = re.compile(
+    r"(?:[^.]*\banswer(?: is|:))?\W*(?:(?:most )?(?:likely|probably) )?(yes|no|not)"
+    r"\s*(?:$|[,.;:!*'(—–]|- |(?:I|he|she|it|they)\b)",
+    re.I,
+)
 _OPTION = r"[\w'’-]+(?: [\w'’-]+){0,%d}"
 _CANDIDATES = re.compile(
     rf"(?:(?:{_OPTION % 2}, )+{_OPTION % 2}|{_OPTION % 1}),? or (?!so\b){_OPTION % 2}"
@@ -25,8 +27,6 @@ _CANDIDATES = re.compile(
     re.I,
 )
 _SHORT_PHRASE = re.compile(r"(?!.* (?:and|but|of|with|in|on|to|for) )(?:[\w'’-]+ ){0,3}([\w'’-]+)")
-_ISO_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
-_CLOCK = re.compile(r"\b(1[3-9]|2[0-3]):([0-5]\d)\b(?!:)")
 
 
 def disclaims(text: str) -> bool:
@@ -36,7 +36,9 @@ def disclaims(text: str) -> bool:
 def asserted(answer: str, question: str) -> str:
     """Each clause once, without those that repeat the question or plead ignorance."""
     clauses = (clause for sentence in sentences(answer) for clause in _CLAUSE_END.split(sentence))
-    return " ".join(each for each in dict.fromkeys(clauses) if not disclaims(each) and terms(each) not in ([], terms(question)))
+    return " ".join(
+        each for each in dict.fromkeys(clauses) if not disclaims(each) and terms(each) not in ([], terms(question))
+    )
 
 
 def yes_or_no(text: str) -> bool | None:
@@ -58,12 +60,3 @@ def names_it(question: str, reference: str, answer: str) -> bool:
     """Whether the reference is one short phrase, and the answer has its head: "a stool" for "a wooden stool"."""
     phrase = _SHORT_PHRASE.fullmatch(reference.rstrip("."))
     return bool(phrase and (content(phrase[1]) - content(question)) & content(answer))
-
-
-def spelled_out(text: str) -> str:
-    """Dates and times as they are said, since a small model cannot convert them."""
-    for written in _ISO_DATE.findall(text):
-        with suppress(ValueError):
-            day = date.fromisoformat(written)
-            text = text.replace(written, f"{day.day} {day:%B %Y}")
-    return _CLOCK.sub(lambda time: f"{int(time[1]) - 12}:{time[2]} pm".replace(":00", ""), text)
