@@ -1,14 +1,16 @@
-"""A small model's verdict. It is asked only about entailment, and code decides what such a model gets wrong."""
+"""A small model's verdict. It is asked about entailment, and code decides what such a model gets wrong."""
 
 import textwrap
 
 from seenit.evaluate.judge.reading import asserted, disclaims, names_it, wavers, yes_or_no
 from seenit.evaluate.judge.values import same_date, spelled_out, swaps_a_number
+from seenit.meaning.grammar import content
+from seenit.meaning.judge import Judge
 from seenit.models.protocols import LanguageModel
 from seenit.prompting import one_line, prompt
 
 # Chosen with flan-t5-large, on `benchmarks/verdicts/dev.tsv` and on real questions paired with unrelated answers.
-LEAST_ENTAILED, LEAST_TOLD, LEAST_LEAD = 0.85, 0.65, 0.4
+LEAST_ENTAILED, LEAST_TOLD, LEAST_LEAD, LEAST_PERTINENT = 0.85, 0.65, 0.4, 0.35
 # In characters. The model would cut a much longer prompt off before the reference.
 MOST_READ = 1500
 
@@ -34,12 +36,20 @@ def _entails(model: LanguageModel, question: str, reference: str, answer: str) -
         """Between yes and no alone, the model takes whatever is not denied for entailed."""
         return model.prefers([prompt(__file__, "tells", asked=asking(claim))], "yes", "it")[0] >= LEAST_TOLD
 
+    def pertinent(topic: str) -> bool:
+        """An answer that is beside the point would leave the model to guess from the question."""
+        if content(topic) & content(answer):
+            return True
+        return (
+            Judge(model).chances("answers", "yes", "no", [{"text": answer, "question": question}])[0] >= LEAST_PERTINENT
+        )
+
     if (expected := yes_or_no(reference)) is not None:
         if (given := yes_or_no(answer)) is not None:
             return given == expected
         claim, opposite = ("Yes.", "No.") if expected else ("No.", "Yes.")
         chance, against = model.prefers([asking(claim), asking(opposite)], "yes", "no")
-        return chance - against >= LEAST_LEAD and told(claim)
+        return chance - against >= LEAST_LEAD and told(claim) and pertinent(question)
     if wavers(question, reference, answer):
         return False
     if (same := same_date(reference, answer)) is not None:
@@ -49,4 +59,4 @@ def _entails(model: LanguageModel, question: str, reference: str, answer: str) -
         or model.prefers([asking(reference)], "yes", "no")[0] < LEAST_ENTAILED
     ):
         return False
-    return names_it(question, reference, answer) or told(reference)
+    return names_it(question, reference, answer) or (told(reference) and pertinent(reference))
