@@ -21,6 +21,7 @@ from benchmarks import (
     recall,
     robot,
     speech,
+    systems,
     turns,
     watch,
 )
@@ -47,6 +48,7 @@ PARTS = {
     "interfaces": interfaces.run,
     "page": page.run,
     "judge": judge.run,
+    "systems": systems.run,
 }
 
 shared, *chosen = sys.argv[1:]

@@ -12,6 +12,7 @@ import numpy as np
 
 from seenit.arrays import SAMPLE_RATE
 from seenit.meaning.grammar import content, sentences
+from seenit.media.encode import to_picture
 from seenit.models.protocols import Face, Line, Thing, Word
 from seenit.words import terms
 from tests.filming import COLOURS
@@ -45,6 +46,7 @@ CONFIG = "".join(
         "text": "BagOfWords",
         "reranker": "Overlap",
         "answers": "Sensible",
+        "judge": "Sensible",
     }.items()
 )
 
@@ -137,6 +139,22 @@ class ColourCaptions:
     def describe(self, pictures):
         calls["scenes"] += len(pictures)
         return [f"A woman in a {list(COLOURS)[picture.mean(axis=(0, 1)).argmax()]} coat." for picture in pictures]
+
+
+class Eyes:
+    """Its captions say nothing of colour, but it can be asked."""
+
+    def describe(self, pictures):
+        return [f"A woman stands in room {round(picture.mean())}." for picture in pictures]
+
+    def look(self, jpeg, question):
+        calls["looks"] += 1
+        return f"{list(COLOURS)[to_picture(jpeg).mean(axis=(0, 1)).argmax()]}."
+
+
+class TwoJars:
+    def read(self, picture):
+        return [Line("Flour", 0.3, 0.25), Line("Beans", 0.3, 0.75), Line("Lentils", 0.9, 0.25)]
 
 
 class RoomCaptions:

@@ -2,7 +2,7 @@
 
     with serving() as served:
         os.environ.update(served.environment)
-        config.write_text(served.tables("gemini-agent"))
+        config.write_text(served.tables)
 
 The server answers only to the names of the models that it has, so the name in a configuration is the model that ran.
 """
@@ -43,13 +43,15 @@ class Served:
         patient = {"timeout": 600, "retries": 1}
         return {
             "clips": {"provider": "gemini", "model": seeing.MODEL, **shown, **patient},
-            "answers": {"provider": provider, "model": model, "protocol": "text", **patient},
+            "answers": {"provider": provider, "model": model, **patient},
         }
 
-    def tables(self, system):
-        """The same, as TOML."""
+    @property
+    def tables(self):
+        """Those of both systems, as TOML."""
         return "\n".join(
-            f"[models.{role}]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
+            f"[systems.{system}.{role}]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
+            for system in ANSWERS
             for role, table in self.models(system).items()
         )
 

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -100,6 +101,8 @@ class Config(BaseModel):
     ranking: Literal["fused", "cosine"] = "fused"
     policy: Literal["auto", "paper"] = "auto"
     models: dict[Role, ModelSetting] = {}
+    systems: dict[str, dict[Role, dict[str, JsonValue]]] = {}
+    """For `seenit eval`: by system, tables that take the place of those in `models`."""
     retention: RetentionRule = RetentionRule()
     live: LiveSettings = LiveSettings()
     _folder: Path = Path()
@@ -119,14 +122,15 @@ class Config(BaseModel):
         """Whether it is on a server."""
         return role in self.models and bool(self.models[role].url)
 
-    def at_providers(self, providers: dict[Role, str]) -> Self:
-        """With these roles as their presets have them, but for one that is set to that provider already."""
-        moved = {
-            role: ModelSetting(**with_preset({role: {"provider": name}}, None, self.locate)[role])
-            for role, name in providers.items()
-            if role not in self.models or self.models[role].provider != name
-        }
-        return self.model_copy(update={"models": self.models | moved})
+    def for_system(self, name: str, providers: Mapping[Role, str]) -> Self:
+        """With that system's tables in place of these. `providers` serve its roles unless a table names another."""
+        own = self.systems.get(name, {})
+        tables = {role: {"provider": provider, **own.get(role, {})} for role, provider in providers.items()}
+        try:
+            models = self.model_validate({"models": with_preset({**own, **tables}, None, self.locate)}).models  # type: ignore[dict-item]
+        except ValidationError as error:
+            raise SetupError(f"systems.{name}: {in_one_line(error)}") from error
+        return self.model_copy(update={"models": self.models | models})
 
     def locate(self, name: str) -> Path:
         """A path in the file is relative to the file."""

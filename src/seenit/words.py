@@ -10,7 +10,7 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
 # People and captioners name one colour differently, but stay within one of these.
-_COLOUR_FAMILIES = (
+COLOUR_FAMILIES = (
     {"red", "pink", "orange", "coral", "maroon", "burgundy"},
     {"orange", "yellow", "gold"},
     {"green", "teal", "olive", "turquoise"},
@@ -21,6 +21,7 @@ _COLOUR_FAMILIES = (
     {"grey", "gray", "silver"},
     {"white", "cream", "beige"},
 )
+COLOURS = frozenset(word for family in COLOUR_FAMILIES for word in family) - {"dark"}
 
 
 def terms(text: str) -> list[str]:
@@ -63,7 +64,7 @@ def whole(phrases: Iterable[str]) -> str:
 def colours_agree(described: str, caption: str) -> bool:
     """The reranker matches "blue blazer" to any blazer, so each colour asked for must be in the caption."""
     shown = set(terms(caption))
-    kin = ([family for family in _COLOUR_FAMILIES if word in family] for word in terms(described))
+    kin = ([family for family in COLOUR_FAMILIES if word in family] for word in terms(described))
     return all(any(family & shown for family in families) for families in kin if families)
 
 

@@ -10,6 +10,7 @@ from seenit.control.dialogue import DialoguePolicy
 from seenit.control.loop import Policy, run
 from seenit.control.rounds import RoundsPolicy
 from seenit.control.tools import Tools, descriptions
+from seenit.models.protocols import Viewer
 from seenit.models.roles import Models
 from seenit.recall.search import Searcher, check_query
 from seenit.recall.view import View
@@ -18,7 +19,14 @@ from seenit.results import Answer, Step
 
 def toolbox(searcher: Searcher, view: View, models: Models) -> Tools:
     role = _viewer(models)
-    return Tools(searcher, view, (lambda: models[role]) if role else None)
+
+    def viewer() -> Viewer | None:
+        """Asking never downloads a vision model."""
+        local = not models.config.serves("scenes") and models.ready("scenes")
+        model = models[role or "scenes"] if role or local else None
+        return model if hasattr(model, "look") else None
+
+    return Tools(searcher, view, viewer, looking=bool(role))
 
 
 def tool_descriptions(models: Models) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """The built-in policy. Code decides what to search for and when to give up; a small model only reads."""
 
-import math
 import re
 from collections.abc import Callable
+from functools import partial
 
 from seenit.control.asker import Asker
 from seenit.control.loop import Conclusion, Deliberation
@@ -11,13 +11,19 @@ from seenit.control.quotation import quote
 from seenit.control.reading import Reader, Solving
 from seenit.control.tools import Call, Tools
 from seenit.control.ways import (
+    character,
     comparing,
     gathering,
+    headcount,
     hops,
+    inferring,
+    labels,
     listing,
+    looking,
     ordering,
     quoting,
     retrying,
+    ties,
     when,
     whereabouts,
     why,
@@ -36,6 +42,8 @@ WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
     gathering.summary,
     gathering.about,
     quoting.answer,
+    ties.answer,
+    labels.answer,
     comparing.which_first,
     comparing.whether_before,
     comparing.how_long_between,
@@ -47,7 +55,7 @@ WAYS: tuple[Callable[[Reader, Question], Solving], ...] = (
     ordering.first_or_last,
     gathering.instruction,
     listing.items,
-    listing.one_or_more,
+    inferring.one_or_more,
     comparing.how_long_it_took,
 )
 
@@ -69,9 +77,12 @@ class BuiltinPolicy:
     def __init__(self, model: Callable[[], LanguageModel], tools: Tools, asker: Asker | None = None) -> None:
         self._asker = asker
         self._tools, self._roster, self._reader = tools, tools.view.roster, Reader(model, tools)
+        self._guessing = False
+        self._reworded: str | None = None
+        """The question with a name for whoever it described."""
 
     def deliberate(self, question: str, *, guess: bool) -> Deliberation:
-        tools, view, searcher = self._tools, self._tools.view, self._tools.searcher
+        tools, view, searcher, self._guessing = self._tools, self._tools.view, self._tools.searcher, guess
         if self._asker and (conclusion := self._asker.own_name(self._tidied(question))):
             return conclusion
         in_view = searcher.languages(view)
@@ -92,7 +103,7 @@ class BuiltinPolicy:
             if quoted.answer and (not legible or view.language_of(quoted.evidence[0]) != ENGLISH):
                 return quoted
         with view.in_english():
-            return (yield from self._guess(asked)) if guess else Conclusion(None)
+            return (yield from self._guess(self._reworded or asked)) if guess else Conclusion(None)
 
     def _quotation(self, question: str, *, guess: bool) -> Deliberation:
         if self._asker:
@@ -103,7 +114,7 @@ class BuiltinPolicy:
         reader = self._reader
         conclusion = yield from self._by_hops(asked, MOST_HOPS)
         conclusion = conclusion or (yield from retrying.answer(reader, self._question(asked)))
-        if conclusion and conclusion.answer:
+        if conclusion and conclusion.answer and looking.is_of_the_kind(Question(asked), conclusion):
             return conclusion
         if "look" in self._tools.descriptions and (seen := (yield Call("look", asked))):
             return Conclusion(seen[0].text, seen)
@@ -121,12 +132,13 @@ class BuiltinPolicy:
         identified = yield from hops.seen_as(reader, phrase)
         if _ASKS_WHO.fullmatch(text.replace(phrase, "@")):
             return Conclusion(*identified) if identified else (yield from self._solve(text))
-        if not (identified := identified or (yield from hops.told_as(reader, phrase))):
+        identified = identified or (yield from hops.told_as(reader, phrase))
+        if not (identified := identified or (yield from ties.related_as(reader, phrase))):
             if (words := quoting.ASKS_FOR_WORDS.fullmatch(text)) and phrase in words[1]:
                 return Conclusion(None)  # Whatever was said on the subject, it cannot be put in this person's mouth.
             return (yield from self._solve(text))
         name, clues = identified
-        reworded = text.replace(phrase, name)
+        self._reworded = reworded = text.replace(phrase, name)
         found = yield from self._by_hops(reworded, hops_left - 1)
         found = found or (yield from retrying.answer(reader, self._question(reworded)))
         if found and found.answer:
@@ -134,19 +146,22 @@ class BuiltinPolicy:
         return (yield from self._solve(text)) if direct is None and phrase[0].isupper() else Conclusion(None)
 
     def _solve(self, text: str) -> Solving:
-        question = self._question(text)
+        question, read = self._question(text), None
+        if counted := headcount.answer(self._reader, question, guess=self._guessing):
+            return counted
         for way in WAYS:
-            if conclusion := (yield from way(self._reader, question)):
-                return conclusion
-        return None
+            if read := (yield from way(self._reader, question)):
+                break
+        if looking.says_it_outright(question, read):
+            return read
+        return (yield from looking.answer(self._reader, question, guess=self._guessing)) or read
 
     def _guess(self, text: str) -> Deliberation:
         reader, question = self._reader, self._question(text)
-        if (decided := (yield from yes_no.answer(reader, question, guess=True))) and decided.answer:
-            return decided
+        for way in (character.guess, partial(yes_no.answer, guess=True), inferring.guess):
+            if (guessed := (yield from way(reader, question))) and guessed.answer:
+                return guessed
         found = yield from reader.search(text)
-        if findings := reader.findings(question.text, found, most=2, least=-math.inf):
-            return findings[0].conclusion
         return Conclusion(found[0].text, found[0].evidence) if found else Conclusion(None)
 
     def _question(self, text: str) -> Question:

@@ -15,6 +15,8 @@ MOST_REFUSALS = 20
 class Conclusion:
     answer: str | None
     evidence: list[Hit] = field(default_factory=list)
+    final: bool = False
+    """It needs no second look."""
 
 
 Deliberation = Generator[Call, list[Hit] | None, Conclusion]

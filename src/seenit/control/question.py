@@ -2,9 +2,11 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from seenit.control.passages import Passage
 from seenit.dates import Period
 from seenit.meaning.grammar import AUXILIARIES, capitalized, is_past
 from seenit.words import terms
@@ -63,6 +65,9 @@ class Question:
             after, before = (-math.inf, edge) if word == "before" else (edge, math.inf)
             return replace(self.period, after=after, before=before)
         return None if word in ("by", "for", "until", "to", "before", "after", "since") else self.period
+
+    def in_time(self, passages: Iterable[Passage]) -> list[Passage]:
+        return [each for each in passages if not self.within or each.is_within(self.within)]
 
     @property
     def word(self) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from seenit.control.episodes import Episode
 from seenit.control.loop import Conclusion
 from seenit.control.passages import Passage
 from seenit.control.tools import Call, Tools
@@ -23,6 +24,11 @@ LEAST_RELEVANCE, READ_APART = -10.0, 2.0
 # In log-odds, from a rounded logistic fit to 163 model-labelled findings. The least is a chance of about one in five.
 BEHIND_SHARE, LEAST_MERIT = 0.25, -1.0
 PLAINLY_ANSWERS = 0.85
+# What an episode loses, in the reranker's log-odds, if nobody named is in it, and for each place down the search.
+WITHOUT_THEM, LOWER_HIT = 1.5, 0.2
+
+_OF_ONESELF = re.compile(r"\bI\b")
+_OF_ANOTHER = re.compile(r"\b(?:your?|s?he|her|him|his|we|us|our|they|them|too|also|same|n?either)\b", re.I)
 
 Searching = Generator[Call, list[Hit] | None, list[Passage]]
 Solving = Generator[Call, list[Hit] | None, Conclusion | None]
@@ -74,6 +80,16 @@ class Reader:
             self._found[call] = self.tools.script.passages((yield call) or [])
         return self._found[call]
 
+    def episodes(self, question: str, passages: Sequence[Passage]) -> dict[Episode, float]:
+        """Those that the passages are part of, with the reranker's log-odds, the most relevant first."""
+        found, named = self.tools.episodes.of(each.event for each in passages), self.roster.named_in(question)
+        odds = self.tools.relevance(question, [each.text(question) for each in found])
+        ranked = {
+            each: chance - WITHOUT_THEM * bool(named and named.isdisjoint(each.people)) - LOWER_HIT * place
+            for place, (each, chance) in enumerate(zip(found, odds, strict=True))
+        }
+        return dict(sorted(ranked.items(), key=lambda pair: -pair[1]))
+
     def relevance(self, query: str, passages: Sequence[Passage]) -> dict[Passage, float]:
         """The most relevant first."""
         odds = self.tools.relevance(query, passages)
@@ -117,6 +133,12 @@ class Reader:
             replace(each, support=chance, behind=max(0, top - each.relevance))
             for each, chance in zip(sound, supports, strict=True)
         ]
+        # A caption always has some noun to offer.
+        checked = [
+            each
+            for each in checked
+            if each.support >= PLAINLY_ANSWERS or not self._only_pictured(question, each.source)
+        ]
         return sorted((each for each in checked if each.merit >= least), key=lambda each: -each.merit)
 
     def answering(self, question: str, texts: Sequence[str]) -> list[float]:
@@ -132,6 +154,10 @@ class Reader:
         unreal = doubtful - self.judge.real(doubtful)
         return [each for each in passages if each.said not in unreal and not each.outvoted]
 
+    def are_people(self, phrases: Sequence[str]) -> list[bool]:
+        chances = self.judge.chances("person", "person", "thing", [{"phrase": each} for each in phrases])
+        return [chance > 0.5 for chance in chances]
+
     def names_in(self, text: str, *, unmet: bool = False) -> list[str]:
         return [self.roster.label(person) for person in sorted(self.roster.named_in(text, unmet=unmet))]
 
@@ -140,6 +166,11 @@ class Reader:
         named = self.roster.named_in(question)
         there = {person for each in passages for person in (*each.event.people, *self.roster.named_in(each.text))}
         return not named or not named.isdisjoint(there)
+
+    def _only_pictured(self, question: str, source: Passage) -> bool:
+        """A scene that has none of the question's words, but for a name."""
+        asked = content(question) - content(" ".join(self.names_in(question)))
+        return self.tools.view.is_caption(source.event) and bool(asked) and asked.isdisjoint(content(source.text))
 
     def _second_reading(self, question: str, passage: Passage) -> str | None:
         """The reader balks at the barest cases, such as "Nora likes tea. What does Nora like?"."""
@@ -159,7 +190,21 @@ class Reader:
             return None
         if source.event.sense == "scene" and not colours_agree(question, source.text):
             return None
-        return source if shared[source] and not quoted and self.concerns(question, [source, anchor, *window]) else None
+        if quoted or self._is_of_the_speaker_alone(question, answer, source):
+            return None
+        return source if shared[source] and self.concerns(question, [source, anchor, *window]) else None
+
+    def _is_of_the_speaker_alone(self, question: str, answer: str, source: Passage) -> bool:
+        """Ben's "I drink tea" is no answer about Nora, though she has just spoken."""
+        named = self.roster.named_in(question)
+        return bool(
+            named
+            and source.event.speaker
+            and _OF_ONESELF.search(source.said)
+            and not _OF_ANOTHER.search(source.said)
+            and named.isdisjoint(self.roster.named_in(source.text))
+            and source.speaker not in answer
+        )
 
     def _as_written(self, answer: str, source: Passage) -> str:
         """Stop an answer where it runs on into the next sentence, and give it back its own letter case."""

@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from seenit.control.episodes import Episodes
 from seenit.control.passages import Passage, Script
 from seenit.errors import UsageError
 from seenit.meaning.grammar import is_in_the_past
 from seenit.models.protocols import Viewer
 from seenit.recall import profiles
 from seenit.recall.chapters import summarize
+from seenit.recall.frames import Part, frame_of
 from seenit.recall.search import Searcher
 from seenit.recall.surroundings import Surroundings
 from seenit.recall.view import View
@@ -50,14 +52,20 @@ class Call:
     query: str
     person: str | None = None
     """Keep to what this person said or appeared in."""
+    event: int | None = None
+    """For `look`: the one to look at, in place of those that match."""
+    part: Part | None = None
+    """And the part of its frame."""
     past: int = 0
     """For `search_clip`: how many of the best to pass over."""
 
 
 class Tools:
-    def __init__(self, searcher: Searcher, view: View, viewer: Callable[[], Viewer] | None = None) -> None:
+    def __init__(self, searcher: Searcher, view: View, viewer: Callable[[], Viewer | None], *, looking: bool) -> None:
+        """Only a viewer that can say when a picture lacks the answer is `looking`, and is offered to any policy."""
         self.searcher, self.view, self.script, self._viewer = searcher, view, Script(view), viewer
-        self.descriptions = descriptions(looking=bool(viewer))
+        self.episodes = Episodes(self.script)
+        self.descriptions = descriptions(looking=looking)
         self._odds: dict[tuple[str, str], float] = {}
 
     def run(self, call: Call) -> list[Hit]:
@@ -69,7 +77,7 @@ class Tools:
 
     def use(self, call: Call) -> list[Hit]:
         view, searcher, query = self.view, self.searcher, call.query
-        if call.tool not in self.descriptions:
+        if call.tool not in self.descriptions and not call.event:
             raise UsageError(f"there is no tool {call.tool!r}; the tools are {', '.join(self.descriptions)}")
         people = view.roster.resolve(call.person) if call.person else None
         tools: dict[str, Callable[[], list[Hit]]] = {
@@ -86,7 +94,9 @@ class Tools:
             "relation": lambda: self._relation(query),
             "last_seen": lambda: Surroundings(searcher, view).last_seen(query),
             "in_place": lambda: Surroundings(searcher, view).in_place(query),
-            "look": lambda: self._look(query, people),
+            "look": lambda: (
+                self._look_at(call.event, query, people, call.part) if call.event else self._look(query, people)
+            ),
         }
         return tools[call.tool]()
 
@@ -146,9 +156,16 @@ class Tools:
         ]
         for hit in shown[:FRAMES_LOOKED_AT]:
             frame = self.view.store.memories.frame(hit.id)
-            if self._viewer and frame and (seen := self._viewer().look(frame, question)):
+            if frame and (viewer := self._viewer()) and (seen := viewer.look(frame, question)):
                 return [self.view.seen_anew(hit, seen)]
         return []
+
+    def _look_at(self, event: int, question: str, people: set[int] | None, part: Part | None) -> list[Hit]:
+        """The same, at the time of any event. With people, at them alone, and only if they are in view."""
+        frame = frame_of(self.view, event, people, part)
+        if not (frame and (viewer := self._viewer()) and (seen := viewer.look(frame, question))):
+            return []
+        return [replace(hit, text=seen) for hit in self.view.hits(self.view.store.memories.get([event]))]
 
     def _profile(self, name: str) -> list[Hit]:
         profile = profiles.profile(self.view, self.view.roster.resolve_one(name))

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from seenit.config import load_config
-from seenit.errors import SeenitError
+from seenit.errors import SeenitError, SetupError
 from seenit.evaluate.benchmark import Benchmark, Question, Subject
 from seenit.evaluate.marking import Marker, Patience
 from seenit.evaluate.outcomes import Evaluation, Outcome, Response, Trial
@@ -41,9 +41,14 @@ def run(
     progress: Progress,
 ) -> Evaluation:
     models = Models(load_config(config, preset), progress)
-    workshop = Workshop(folder, models, benchmark, memory_path(memory))
+    if unknown := models.config.systems.keys() - SYSTEMS.keys():
+        raise SetupError(f"systems.{min(unknown)}: there is no such system; choose from {', '.join(SYSTEMS)}")
+    configs = {name: models.config.for_system(name, SYSTEMS[name].providers) for name in systems}
     marker = Marker(models, folder)
-    trials = [marker.marked(Sitting(name, workshop).trial()) for name in systems]
+    trials = [
+        marker.marked(Sitting(name, Workshop(folder, models.under(config), benchmark, memory_path(memory))).trial())
+        for name, config in configs.items()
+    ]
     return Evaluation(benchmark.name, marker.judge, trials, list(benchmark.missing))
 
 

@@ -44,7 +44,7 @@ def deciding(config: Config, roles: Iterable[Role] = CHOICES) -> dict[str, Any]:
 class Workshop:
     folder: Path
     models: Models
-    """As the user has configured them. `Models.under` gives the same ones under other settings."""
+    """As the user has configured them for this system. `Models.under` gives the same ones under other settings."""
     benchmark: Benchmark
     own: Path
     """The user's memory, which is the one of a subject that has nothing to remember."""

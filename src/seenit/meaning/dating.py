@@ -10,6 +10,7 @@ RECENT_SECONDS = 90 * 86_400
 ANY_DAY = 1_772_000_000
 
 _LOOKS_AHEAD = re.compile(r"\b(?:to|until|till|by|for) $|\b(?:decid|agre|promis|plann|arrang|offer)ed (?:to|that|on) ")
+_HENCEFORTH = re.compile(r"\b(?:from now on|in (?:the )?future|going forward)\b", re.I)
 _DESCRIBED = re.compile(r"\b(?:an? \w+|[Mm]y) $")  # "A productive Sunday" is a noun, which no date can stand for.
 _REPLACED = re.compile(r"\b(?:on|in|at|over|during) $", re.I)
 _KEPT = re.compile(r"\b(?:to|until|till|by|for|from|since|before|after|of|starting) $", re.I)
@@ -20,6 +21,7 @@ def spoken_of(sentence: str, said_at: float) -> list[Period]:
     found = []
     for latest, coming in zip(periods(sentence, said_at), periods(sentence, said_at, future=True), strict=False):
         past = False if _LOOKS_AHEAD.search(sentence[: latest.start]) else is_in_the_past(sentence)
+        past = None if _HENCEFORTH.search(sentence[: latest.start]) else past
         period = coming if past is False else latest
         yearless = period.recurs == "year" and period.unit == "day" and said_at - period.after > RECENT_SECONDS
         if not period.recurs or (past is not None and not yearless):

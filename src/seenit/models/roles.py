@@ -74,7 +74,9 @@ class Models:
         return other
 
     def name(self, role: Role) -> str:
-        return self.serving(role).name
+        """As a table shows it: a file or folder without its path."""
+        serving = self.serving(role)
+        return Path(serving.name).name if serving.choice and Path(serving.name).is_absolute() else serving.name
 
     def tokens(self) -> int:
         """Read and written so far by servers, and by the local models that count theirs in `tokens`."""

@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 
 from seenit.arrays import Floats, Picture
 from seenit.errors import InputError
+from seenit.media.encode import to_picture
 from seenit.models.runtime import transformers_class
 from seenit.models.smolvlm import AFTER_PICTURE, BEFORE_PICTURE, SmolVlm
 from seenit.prompting import prompt
@@ -40,9 +41,21 @@ class SmolVlmVideo(SmolVlm):
             for number, (time, grid) in enumerate(frames):
                 label = "\n" * (1 if number else 2) + f"Frame from {int(time) // 60:02}:{int(time) % 60:02}:"
                 pieces += [self._markup(label + BEFORE_PICTURE), torch.tensor(grid), self._markup(AFTER_PICTURE)]
-        cache = transformers_class("DynamicCache")(config=self._model.config.text_config)
+        cache = self._cache()
         self._advance(pieces, cache)
         return partial(self._answer, cache)
+
+    def look(self, jpeg: bytes, question: str) -> str:
+        """It cannot tell when the picture does not show the answer."""
+        (grid,) = self.encode([to_picture(jpeg)])
+        cache = self._cache()
+        self._advance(
+            [self._markup(f"<|im_start|>User:{BEFORE_PICTURE}"), torch.tensor(grid), self._markup(AFTER_PICTURE)], cache
+        )
+        return self._answer(cache, question)
+
+    def _cache(self) -> Any:
+        return transformers_class("DynamicCache")(config=self._model.config.text_config)
 
     def _answer(self, shown: Any, question: str) -> str:
         asked = self._plain.encode("\n\n" + prompt(__file__, "video_question", question=question)).ids

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from seenit.kinship import RELATIONS
 from seenit.models.protocols import NameFinder
 from seenit.observations import Event
 
@@ -52,14 +53,8 @@ _USES = [
 ]
 # "Ann, Bo, Cy" is a list, and "my sister, Ann" an aside. Neither is said to anyone.
 _NOT_SAID_TO = re.compile(r"(?:\b(?:[Mm]y|[Oo]ur|[Hh]is|[Hh]er|[Tt]heir) (?:[a-z-]+ )?[a-z-]+|[a-z,] [A-Z]\w+), $")
-_RELATIONS = (
-    r"(?:(?:big|little|older|younger|best|old|new|twin|ex|step|half)[ -]?)?"
-    r"(?:(?:grand)?(?:mother|father|son|daughter|ma|pa)|mum|mom|dad|brother|sister|wife|husband|partner|fianc\w+|aunt"
-    r"|uncle|cousin|niece|nephew|(?:boy|girl)?friend|neighbou?r|(?:room|flat|class|team)mate|colleague|co-?worker|boss"
-    r"|manager|assistant|teacher|student|doctor|dentist|coach|landlord|dog|cat)(?:-in-law)?"
-)
-_RELATION_BEFORE = re.compile(rf"\b[Mm]y ({_RELATIONS})(?:,| is|['’]s name is)? $")
-_RELATION_AFTER = re.compile(rf"(?: is|['’]s|,) my ({_RELATIONS})\b(?!['’])")
+_RELATION_BEFORE = re.compile(rf"\b[Mm]y ({RELATIONS})(?:,| is|['’]s name is)? $")
+_RELATION_AFTER = re.compile(rf"(?: is|['’]s|,) my ({RELATIONS})\b(?!['’])")
 # The model takes these for names, and they stand where a name would.
 _EXCLAMATION = re.compile(f"{_GREETING}|y[ue]p|yay|o+h+|wh?oah?|(?:ha)+|h?m+|gosh|god|jesus|christ|alexa|siri", re.I)
 _EXCLAIMED = re.compile(f"(?:{_EXCLAMATION.pattern}) ", re.I)

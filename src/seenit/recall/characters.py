@@ -88,7 +88,7 @@ def _by_votes(
     speech = rows.speech_in({vote.clip for votes in cast.values() for vote in votes})
     for event in nodes.view.store.memories.get(speech, Scope(before=nodes.view.scope.before)):
         said[event.clip_id].append(event)
-    passed = set(links(tallies, rule, heard))
+    passed = {*links(tallies, rule, heard), *roster.equivalences}
     touching: dict[int, list[Tally]] = defaultdict(list)
     for tally in tallies:
         for entity in tally[:2]:

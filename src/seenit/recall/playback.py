@@ -1,9 +1,11 @@
 """A hit's moment, from its recording, or else from what the memory holds of it."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from seenit.arrays import Picture
 from seenit.errors import InputError, UsageError
 from seenit.media.clips import LONGEST_SIDE, shrink
 from seenit.media.encode import to_jpeg, to_picture
@@ -64,6 +66,19 @@ class Moment:
             if held := self._scene() or (self._sample() if self._span.kind == "face" else None):
                 return _small(held)
             raise InputError(f"{self._source.name}: {error}") from error
+
+    def frame(self, longest: int) -> tuple[float, Picture] | None:
+        """From its middle, with the offset. Where the recording is gone, the frame of a scene of that time."""
+        span = self._span
+        if self._source.kind in (*TEXT_KINDS, "audio"):
+            return None
+        middle = (span.start + span.end) / 2
+        if not (held := self._own_frame()):
+            with suppress(InputError):
+                picture = still(self._segments(span.start, span.end), middle, span.end, longest)
+                return None if picture is None else (middle, picture)
+        held = held or self._scene()
+        return (middle, to_picture(held.data)) if held else None
 
     def _beginning(self) -> float:
         span = self._span

@@ -101,18 +101,28 @@ def _relations(view: View, person: int) -> list[Relation]:
     clips: dict[int, set[int]] = defaultdict(set)
     for clip, entity in view.store.tallies.company(roster.entities_of([person])):
         clips[roster.person_of(entity)].add(clip)
-    stated: dict[int, tuple[str, list[Hit]]] = {}
-    said = view.store.tallies.stated_relations()
-    events = {hit.id: hit for hit in view.hits(view.store.memories.get(event for event, _, _ in said))}
-    for event, entity, relation in said:
-        speaker, named = events[event].speaker, roster.person_of(entity)
-        if speaker and speaker != named and person in (speaker, named):
-            words = f"{roster.label(named)} is {roster.label(speaker)}'s {relation}"
-            stated[named if speaker == person else speaker] = words, [events[event]]
-    others = [roster.person(other) for other in {*clips, *stated} - {person}]
-    others = [other for other in others if not other.passing or other.id in stated]
-    others.sort(key=lambda other: (other.id not in stated, -len(clips[other.id]), other.id))
+    told = {
+        named if speaker == person else speaker: (
+            f"{roster.label(named)} is {roster.label(speaker)}'s {relation}",
+            events,
+        )
+        for named, relation, speaker, events in stated(view, person)
+    }
+    others = [roster.person(other) for other in {*clips, *told} - {person}]
+    others = [other for other in others if not other.passing or other.id in told]
+    others.sort(key=lambda other: (other.id not in told, -len(clips[other.id]), other.id))
     return [
-        Relation(other, stated.get(other.id, (None,))[0], len(clips[other.id]), stated.get(other.id, (None, []))[1])
+        Relation(other, told.get(other.id, (None,))[0], len(clips[other.id]), told.get(other.id, (None, []))[1])
         for other in others[:MOST_RELATIONS]
     ]
+
+
+def stated(view: View, person: int) -> Iterator[tuple[int, str, int, list[Hit]]]:
+    """From "my sister Nora": Nora, "sister", the speaker and the event, where the person is either. Oldest first."""
+    said = view.store.tallies.stated_relations()
+    stored = view.store.memories.get((event for event, _, _ in said), Scope(before=view.scope.before))
+    events = {hit.id: hit for hit in view.hits(stored)}
+    for event, entity, relation in (each for each in said if each[0] in events):
+        speaker, named = events[event].speaker, view.roster.person_of(entity)
+        if speaker and speaker != named and person in (speaker, named):
+            yield named, relation, speaker, [events[event]]

@@ -28,7 +28,7 @@ def description(reader: Reader, question: str) -> str | None:
     """The innermost, since "the brother of the woman from Leeds" is found by way of her."""
     for start in reversed(list(_QUALIFIED.finditer(question))):
         head = start[0].strip()
-        phrase = (head.lower() == "whoever" or _are_people(reader, [head])[0]) and _whole(reader, question, start)
+        phrase = (head.lower() == "whoever" or reader.are_people([head])[0]) and _whole(reader, question, start)
         if phrase and not (" of " in phrase and reader.roster.named_in(phrase, unmet=True)):
             return phrase
     phrases = [
@@ -39,7 +39,7 @@ def description(reader: Reader, question: str) -> str | None:
         and FUNCTION_WORDS.isdisjoint(terms(words[0]))
         and not re.search(r"(?:[^s]s|\bname)$", words[0])
     ]
-    people = [phrase for phrase, person in zip(phrases, _are_people(reader, phrases), strict=True) if person]
+    people = [phrase for phrase, person in zip(phrases, reader.are_people(phrases), strict=True) if person]
     owners = [phrase for phrase in people if re.search(rf"{re.escape(phrase)}['’]s", question)]
     return _leaving_a_sentence(reader, question, owners or people)
 
@@ -89,13 +89,6 @@ def told_as(reader: Reader, phrase: str) -> Identifying:
             if reader.judge.implies([(told, f"{name} {clause}")], LEAST_IMPLIED)[0]:
                 return name, finding.evidence
     return None
-
-
-def _are_people(reader: Reader, phrases: list[str]) -> list[bool]:
-    return [
-        chance > 0.5
-        for chance in reader.judge.chances("person", "person", "thing", [{"phrase": each} for each in phrases])
-    ]
 
 
 def _whole(reader: Reader, question: str, start: re.Match[str]) -> str | None:

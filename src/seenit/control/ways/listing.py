@@ -99,7 +99,7 @@ def _every(reader: Reader, question: Question, text: str) -> Generator[Call, lis
     listed = []
     for each, answer in answers:
         short = answer if answer and content(answer) & content(each.in_a_dialogue) - content(text) else None
-        if short or not each.asks or merits[each] >= SURE:
+        if short or (each.event.sense in ("speech", "note") and (not each.asks or merits[each] >= SURE)):
             listed.append(Finding(short or each.in_a_dialogue.rstrip("."), each, each, relevance[each]))
     distinct: list[Finding] = []
     for item in sorted(listed, key=lambda item: len(item.answer)):

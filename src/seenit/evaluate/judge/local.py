@@ -1,5 +1,6 @@
 """A small model's verdict. It is asked about entailment, and code decides what such a model gets wrong."""
 
+import re
 import textwrap
 
 from seenit.evaluate.judge.reading import asserted, disclaims, names_it, wavers, yes_or_no
@@ -24,8 +25,14 @@ def follows(model: LanguageModel, question: str, reference: str, answer: str) ->
     return any(
         _entails(model, question, each, passage)
         for passage in textwrap.wrap(asserted(answer, question), MOST_READ)
-        for each in reference.split(" ; ")  # So M3-Bench parts references that are equally right.
+        for each in _equally_right(reference)
     )
+
+
+def _equally_right(reference: str) -> list[str]:
+    """M3-Bench parts references with " ; ". What is in brackets only explains."""
+    parts = reference.split(" ; ")
+    return list(dict.fromkeys([*parts, *filter(None, (re.sub(r" \([^()]*\)", "", part) for part in parts))]))
 
 
 def _entails(model: LanguageModel, question: str, reference: str, answer: str) -> bool:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
+    from seenit.config import Role
     from seenit.evaluate.benchmark import Question, Subject
     from seenit.evaluate.outcomes import Response
 
@@ -38,6 +39,8 @@ class Listing:
     method: str
     maker: str
     """`module:Class` in this package."""
+    providers: Mapping[Role, str] = field(default_factory=dict)
+    """The presets that serve its roles."""
 
 
 SYSTEMS = {
@@ -49,7 +52,17 @@ SYSTEMS = {
         Listing("moviechat", "a short-term buffer of frame tokens, merged into long-term memory", "online:MovieChat"),
         Listing("ma-lmm", "a memory bank, compressed by merging its most alike neighbours", "online:MaLmm"),
         Listing("flash-vstream", "spatial, temporal, abstract and retrieved memories", "online:FlashVStream"),
-        Listing("gemini-agent", "Gemini is prompted to memorize, and to search and answer", "agents:GeminiAgent"),
-        Listing("gemini-gpt4o-hybrid", "Gemini memorizes; OpenAI's model searches and answers", "agents:Hybrid"),
+        Listing(
+            "gemini-agent",
+            "Gemini is sent the clips to memorize, and then searches and answers",
+            "agents:M3Agent",
+            {"clips": "gemini", "answers": "gemini"},
+        ),
+        Listing(
+            "gemini-gpt4o-hybrid",
+            "Gemini is sent the clips to memorize; OpenAI's model searches and answers",
+            "agents:M3Agent",
+            {"clips": "gemini", "answers": "openai"},
+        ),
     )
 }

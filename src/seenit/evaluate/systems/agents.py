@@ -49,14 +49,3 @@ class M3Agent(Seenit):
 
     def configured(self, config: Config) -> Config:
         return config.model_copy(update=_AS_THE_PAPER)
-
-
-class GeminiAgent(M3Agent):
-    controller = "gemini"
-
-    def configured(self, config: Config) -> Config:
-        return super().configured(config.at_providers({"clips": "gemini", "answers": self.controller}))
-
-
-class Hybrid(GeminiAgent):
-    controller = "openai"
