@@ -27,7 +27,7 @@ lint: .venv/.all
 
 stand-ins: .venv/.stand-ins $(STAND_INS)/seenit.toml
 
-bench: stand-ins .venv/mediamtx/bin/mediamtx browser
+bench: stand-ins .venv/mediamtx/bin/mediamtx .venv/ollama/bin/ollama browser
 	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
 
 # Fails unless every dependency has a wheel on each of these.
@@ -72,6 +72,11 @@ $(STAND_INS)/seenit.toml: stand-ins/seenit_stand_ins/__main__.py | .venv/.stand-
 .venv/mediamtx/bin/mediamtx: | $(BIN)/python
 	@if command -v micromamba > /dev/null && ! command -v mediamtx > /dev/null; then \
 	  micromamba create --yes --quiet --prefix "$(CURDIR)/.venv/mediamtx" --channel conda-forge mediamtx; \
+	fi
+
+.venv/ollama/bin/ollama: | $(BIN)/python
+	@if command -v micromamba > /dev/null && ! command -v ollama > /dev/null; then \
+	  micromamba create --yes --quiet --prefix "$(CURDIR)/.venv/ollama" --channel conda-forge "ollama=*=cpu*"; \
 	fi
 
 # The page's tests skip without Chromium. It is installed only for root, as in CI.

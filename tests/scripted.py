@@ -149,6 +149,8 @@ class Eyes:
 
     def look(self, jpeg, question):
         calls["looks"] += 1
+        if question.startswith("Is there"):
+            return "Yes." if "coat" in question else "No."
         return f"{list(COLOURS)[to_picture(jpeg).mean(axis=(0, 1)).argmax()]}."
 
 

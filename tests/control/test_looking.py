@@ -38,6 +38,19 @@ def test_a_moment_that_never_was_is_not_looked_for(seeing, chat):
     assert not scripted.calls["looks"]
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What colour was Nora's hat when she spoke of bees?",
+        "Which colour does Nora like?",
+        "What is Nora's background?",
+    ],
+)
+def test_a_frame_is_not_made_to_tell_what_it_cannot_show(seeing, chat, question):
+    seeing.watch(chat)
+    assert seeing.ask(question).answer not in ("red", "green")
+
+
 def test_a_stored_frame_serves_once_the_recording_is_gone(seeing, chat):
     seeing.watch(chat)
     chat.unlink()

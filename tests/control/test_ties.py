@@ -15,6 +15,7 @@ def talk(memory, *turns):
     [
         ("And she's my aunt.", "Nora is Ben's aunt"),
         ("You're my best friend.", "Nora is Ben's best friend"),
+        ("I'm her little brother.", "Ben is Nora's little brother"),
         ("Thanks, Mum.", "Nora is Ben's mother"),
         ("My sister Nora is here.", "Nora is Ben's sister"),
     ],

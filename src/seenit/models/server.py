@@ -92,7 +92,7 @@ class Server:
         return [self._shown(to_jpeg(picture), prompt(__file__, "caption")) for picture in pictures]
 
     def look(self, jpeg: bytes, question: str) -> str | None:
-        self._connection.announce("a question, and stored frames with any faces in them")
+        self._connection.announce("a question, and frames with any faces in them")
         seen = self._shown(jpeg, prompt(__file__, "look", question=one_line(question)))
         return None if "UNKNOWN" in seen else seen or None
 

@@ -28,6 +28,10 @@ class Part(NamedTuple):
         return picture[rows, columns]
 
 
+def is_pictured(view: View, event: int) -> bool:
+    return Moment(view.store, event).is_pictured
+
+
 def frame_of(view: View, event: int, people: set[int] | None = None, part: Part | None = None) -> bytes | None:
     """With people, nothing unless one of them is in view, and among others only their part of it."""
     if not (frame := Moment(view.store, event).frame(KEPT_FRAME_SIDE)):

@@ -37,6 +37,10 @@ class Moment:
             self._span = spans[0]
             self._source = store.sources.get(self._span.source_id)
 
+    @property
+    def is_pictured(self) -> bool:
+        return self._source.kind not in (*TEXT_KINDS, "audio")
+
     def play(self) -> Media | None:
         if self._source.kind in TEXT_KINDS:
             return None
@@ -52,7 +56,7 @@ class Moment:
             raise InputError(f"{self._source.name}: {error}") from error
 
     def thumbnail(self) -> Media | None:
-        if self._source.kind in (*TEXT_KINDS, "audio"):
+        if not self.is_pictured:
             return None
         if frame := self._own_frame():
             return _small(frame)
@@ -70,7 +74,7 @@ class Moment:
     def frame(self, longest: int) -> tuple[float, Picture] | None:
         """From its middle, with the offset. Where the recording is gone, the frame of a scene of that time."""
         span = self._span
-        if self._source.kind in (*TEXT_KINDS, "audio"):
+        if not self.is_pictured:
             return None
         middle = (span.start + span.end) / 2
         if not (held := self._own_frame()):

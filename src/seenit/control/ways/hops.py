@@ -69,6 +69,7 @@ def seen_as(reader: Reader, phrase: str) -> Identifying:
             break
         if (
             hit.people
+            and hit.people[0] not in reader.roster.named_in(phrase)  # "Nora's boss" is not Nora.
             and (hit.sense == "screen" or reader.tools.view.is_caption(hit))
             and colours_agree(phrase, hit.text)
         ):

@@ -8,8 +8,9 @@ from seenit.control.loop import Conclusion
 from seenit.control.question import Question
 from seenit.control.reading import LEAST_RELEVANCE, Reader, Solving
 from seenit.control.tools import Call
+from seenit.control.ways.quoting import ASKS_FOR_WORDS
 from seenit.meaning.grammar import content
-from seenit.recall.frames import Part
+from seenit.recall.frames import Part, is_pictured
 from seenit.results import Hit
 from seenit.words import COLOURS, terms
 
@@ -17,14 +18,19 @@ from seenit.words import COLOURS, terms
 AS_RELEVANT = 2.0
 FRAMES_TRIED, EPISODES_AWAY = 2, 6
 
-ASKS_COLOUR = re.compile(r"\b(?:what|which)(?: \w+){0,2}? colou?rs?\b", re.I)
+ASKS_COLOUR = re.compile(
+    r"\b(?:what|which)(?: (?:is|was|are|were) the)? colou?rs?\b(?! (?:do|does|did|should|would)\b)", re.I
+)
 _APPEARANCE = re.compile(
-    r"\b(?:colou?rs?|wears?|wearing|wore|worn|dressed|(?:has|have|had) on|looks? like|hair|beard|glasses|hat|logo"
-    r"|holding|behind|background|backdrop|(?:around|on) (?:the|his|her|\w+['’]s) (?:neck|head|wrist)"
-    r"|(?:in|on) the (?:picture|photo(?:graph)?|image|painting)|(?:picture|photo(?:graph)?|image) (?:of|show)"
-    r"|how many (?:people|persons|men|women|children))\b",
+    r"\b(?:wears?|wearing|wore|dressed|logo|hair|beard|(?:has|have|had) on(?=\?)|look like|holding(?=\?| in)"
+    r"|in the background|backdrop|behind (?:him|her|them|(?-i:[A-Z])\w+|the \w+)(?=\?)"
+    r"|(?:around|on) (?:the|his|her|\w+['’]s) (?:neck|head|wrist)"
+    r"|(?:in|on) the (?:picture|photo(?:graph)?|image|painting)|(?:picture|photo(?:graph)?|image) (?:of\?|show)"
+    r"|how many \w+ (?:are|were) (?:on the stage|sitting|seated|standing|visible|in view)"
+    rf"|(?:in|on) the (?:{'|'.join(sorted(COLOURS))}) \w+(?=\?))",
     re.I,
 )
+_THING = re.compile(r"(?:\bthe|['’]s) ((?:[a-z-]+ )?[a-z-]+?)(?= (?:of|in|on|at|with)\b|\?)")
 # What follows one of these only says which thing, or when.
 _LOCATING = re.compile(
     r",? (?:(?:just |right )?(?:after|before)|when|while|as|during|on the (?:day|morning|evening|night)"
@@ -39,7 +45,7 @@ Looking = Generator[Call, list[Hit] | None, str | None]
 def answer(reader: Reader, question: Question, *, guess: bool) -> Solving:
     locating = _LOCATING.search(question.text)
     asked = f"{question.text[: locating.start()]}?" if locating else question.text
-    if not is_about_looks(asked):
+    if not _is_for_the_eye(question, asked):
         return None
     found = yield from reader.search(question.asked)
     clause = locating["clause"] if locating else question.timeless
@@ -47,17 +53,21 @@ def answer(reader: Reader, question: Question, *, guess: bool) -> Solving:
     ranked = reader.episodes(clause, found)
     if not (episode := _meant(question, ranked)) or not (guess or ranked[episode] >= LEAST_RELEVANCE):
         return None
+    if not is_pictured(reader.tools.view, episode.first.id):
+        return None
     if step := _SINCE.search(question.text):
         episode = _another_view(episode, forward=step[1].lower() == "after")
     fullest = max(episode.shown, key=lambda hit: len(hit.people), default=None)
     if re.match("how many (?:people|persons)", asked, re.I) and fullest and fullest.people:
         return Conclusion(str(len(fullest.people)), [fullest])
     names = reader.names_in(asked)
-    # "Ben's cup" need not be where Ben is.
+
     person = names[0] if len(names) == 1 else None
     for name in names:
         asked = re.sub(rf"\b{re.escape(name)}\b", "the person", asked)
     for event in list(_to_look_at(reader, episode, person))[:FRAMES_TRIED]:
+        if not (guess or (yield from _shows(event, asked, person))):
+            continue
         seen = yield from look(event, asked, person)
         # With nothing to say, the model repeats the question.
         if seen and (content(seen) - content(asked) or " or " in asked or question.is_yes_or_no):
@@ -65,10 +75,20 @@ def answer(reader: Reader, question: Question, *, guess: bool) -> Solving:
     return None
 
 
-def is_about_looks(question: str) -> bool:
-    """A colour that picks something out, as in "the red box", is for the eye too."""
-    described = re.search(rf"\bthe (?:{'|'.join(COLOURS)}) \w", question)
-    return bool(_APPEARANCE.search(question) or described)
+def _is_for_the_eye(question: Question, asked: str) -> bool:
+    """A picture gives no names, reasons or words."""
+    if question.word in ("who", "why", "when", "where") or ASKS_FOR_WORDS.fullmatch(question.text):
+        return False
+    return bool(ASKS_COLOUR.search(asked) or _APPEARANCE.search(asked))
+
+
+def _shows(event: Hit, asked: str, person: str | None) -> Generator[Call, list[Hit] | None, bool]:
+    """Asked the colour of a hat, the model gives one, whether or not there is a hat."""
+    things = [thing for thing in _THING.findall(asked) if content(thing) - content("colour color person")]
+    if not (things and ASKS_COLOUR.search(asked)):
+        return True
+    seen = yield from look(event, f"Is there any {things[0]} in the picture?", person)
+    return terms(seen or "")[:1] == ["yes"]
 
 
 def look(event: Hit, question: str, person: str | None = None, part: Part | None = None) -> Looking:
@@ -84,8 +104,8 @@ def says_it_outright(question: Question, conclusion: Conclusion | None) -> bool:
         return True
     if ASKS_COLOUR.search(question.text):
         return is_of_the_kind(question, conclusion)
-    told = content(" ".join(hit.text for hit in conclusion.evidence))
-    return conclusion.evidence[0].sense != "screen" and content(question.timeless) <= told
+    told, asked = content(" ".join(hit.text for hit in conclusion.evidence)), content(question.timeless)
+    return conclusion.evidence[0].sense != "screen" and 2 * len(asked & told) >= len(asked)
 
 
 def is_of_the_kind(question: Question, conclusion: Conclusion) -> bool:

@@ -20,6 +20,7 @@ _POINTED_OUT = re.compile(
     rf"|(?:^|, )({'|'.join(CALLED)})[,.!?]",
     re.I,
 )
+_OWN_PLACE = re.compile(rf"\bI(?: am|['’]m) (?:\w+, )?(?:his|her|[A-Z]\w+['’]s) ({RELATIONS})\b(?!['’])")
 # Keywords find these sentences better than their meaning does.
 _QUERY = " ".join(["my", *CALLED, *dict.fromkeys(re.findall(r"[a-z]{3,}", RELATIONS))])
 
@@ -63,11 +64,14 @@ def related_as(reader: Reader, phrase: str) -> Generator[Call, list[Hit] | None,
 def _ties(reader: Reader, people: set[int]) -> Generator[Call, list[Hit] | None, list[Tie]]:
     ties = [Tie(*each) for person in people for each in profiles.stated(reader.tools.view, person)]
     for passage in reader.sound((yield from reader.search(_QUERY, "list_all"))):
-        said, speaker = _POINTED_OUT.search(passage.said), passage.event.speaker
-        if said and speaker and passage.quoted is None:
-            (episode, *_) = reader.tools.episodes.of([passage.event])
-            if other := _meant(episode, speaker):
-                ties.append(Tie(other, said[1] or plain(said[2]), speaker, [passage.event]))
+        said, own, speaker = _POINTED_OUT.search(passage.said), _OWN_PLACE.search(passage.said), passage.event.speaker
+        if not ((said or own) and speaker and passage.quoted is None):
+            continue
+        (episode, *_) = reader.tools.episodes.of([passage.event])
+        if (other := _meant(episode, speaker)) and said:
+            ties.append(Tie(other, said[1] or plain(said[2]), speaker, [passage.event]))
+        elif other and own:
+            ties.append(Tie(speaker, own[1], other, [passage.event]))
     return ties
 
 
