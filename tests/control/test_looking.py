@@ -43,6 +43,7 @@ def test_a_moment_that_never_was_is_not_looked_for(seeing, chat):
     [
         "What colour was Nora's hat when she spoke of bees?",
         "Which colour does Nora like?",
+        "What should Nora wear?",
         "What is Nora's background?",
     ],
 )
@@ -70,6 +71,7 @@ def test_labels_say_where_things_stand_and_what_colour_they_are(configure, tmp_p
         assert memory.ask("On which shelf are the lentils?").answer == "The bottom shelf"
         assert memory.ask("What colour is the jar of beans?").answer == "Green"
         assert memory.ask("Where is the flour?").answer == "In the red one labelled Flour, at the top left"
+        assert "labelled" not in (memory.ask("Where is the shop for flour?").answer or "")
 
 
 def test_heads_are_counted_by_identity(seeing, chat):

@@ -23,6 +23,7 @@ _ASKS_PLACE = re.compile(
     r"where\b|(?:[oi]n |at |from )?(?:which|what) (shelf|row|level|tier|drawer|side|corner)\b", re.I
 )
 _ASKS_WORDS = re.compile(r"what\b.*\b(?:written|printed|label(?:l?ed)?)\b", re.I)
+_SOUGHT = re.compile(r"\b(?:the|an?|my|our|some) (\w+)( \w+)?")
 _COLOURED = re.compile(rf"\b(?:{'|'.join(COLOURS)}) [a-z]+")
 
 
@@ -48,7 +49,7 @@ def answer(reader: Reader, question: Question) -> Solving:
     clues: list[Hit] = []
     if not label:
         label, clues = yield from _spoken_of(reader, question, found)
-    if not label or (place and not place[1] and (clues or _spoken_of_since(label, found))):
+    if not label or (place and not place[1] and (clues or not _tells_where(label, text, found))):
         return None
     evidence = [label.screen, *clues]
     if not (place or colour):
@@ -123,7 +124,11 @@ def _spoken_of(
     return _named(reader, words, (yield from reader.search(words)) if words else []), episode.said
 
 
-def _spoken_of_since(label: Label, found: Sequence[Passage]) -> bool:
-    """What someone said of it later may know better than the camera."""
-    said = (each for each in found if each.event.sense == "speech" and each.event.at > label.screen.at)
-    return any(content(label.text) <= content(each.said) and not each.asks for each in said)
+def _tells_where(label: Label, question: str, found: Sequence[Passage]) -> bool:
+    """It must be the thing sought, unlike a banner's "Today". What was said of that may know better than the camera."""
+    sought = _SOUGHT.search(question)
+    said = (each for each in found if each.event.sense == "speech" and not each.asks)
+    words = content(label.text)
+    return bool(sought and content(sought[1]) <= words <= content(sought[0])) and not any(
+        words <= content(each.said) for each in said
+    )

@@ -16,7 +16,7 @@ from seenit.words import COLOURS, terms
 
 # Of episodes this close to the best in the reranker's log-odds, the first or the last may be the one that is meant.
 AS_RELEVANT = 2.0
-FRAMES_TRIED, EPISODES_AWAY = 2, 6
+FRAMES_TRIED = 2
 
 ASKS_COLOUR = re.compile(
     r"\b(?:what|which)(?: (?:is|was|are|were) the)? colou?rs?\b(?! (?:do|does|did|should|would)\b)", re.I
@@ -29,6 +29,9 @@ _APPEARANCE = re.compile(
     r"|how many \w+ (?:are|were) (?:on the stage|sitting|seated|standing|visible|in view)"
     rf"|(?:in|on) the (?:{'|'.join(sorted(COLOURS))}) \w+(?=\?))",
     re.I,
+)
+_NOT_SO_YET = re.compile(
+    r"\b(?:should|would|will|must|going to|(?:like|want|plan|need)s? to|prefers?|favou?rite)\b", re.I
 )
 _THING = re.compile(r"(?:\bthe|['’]s) ((?:[a-z-]+ )?[a-z-]+?)(?= (?:of|in|on|at|with)\b|\?)")
 # What follows one of these only says which thing, or when.
@@ -76,8 +79,10 @@ def answer(reader: Reader, question: Question, *, guess: bool) -> Solving:
 
 
 def _is_for_the_eye(question: Question, asked: str) -> bool:
-    """A picture gives no names, reasons or words."""
+    """A picture gives no names, reasons, words or wishes."""
     if question.word in ("who", "why", "when", "where") or ASKS_FOR_WORDS.fullmatch(question.text):
+        return False
+    if _NOT_SO_YET.search(asked):
         return False
     return bool(ASKS_COLOUR.search(asked) or _APPEARANCE.search(asked))
 
