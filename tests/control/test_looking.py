@@ -44,6 +44,7 @@ def test_a_moment_that_never_was_is_not_looked_for(seeing, chat):
         "What colour was Nora's hat when she spoke of bees?",
         "Which colour does Nora like?",
         "What should Nora wear?",
+        "What does the person with long hair keep?",
         "What is Nora's background?",
     ],
 )

@@ -29,6 +29,9 @@ MOST_LIKELIER = 0.06  # The second question about a cause seldom raises the mean
 # In characters. The built-in model reads 1,024 tokens, and the question comes last.
 MOST_READ = 3200
 
+# At a loss, the model gives the number of an option that it was never offered.
+_NO_ANSWER = re.compile(r"unanswerable.*|\(?(?:[ivx]{1,3}|[a-e])\)\.?|\(\d\)\.?|", re.I)
+
 Pairs = Sequence[tuple[str, str]]
 Conflict = Literal["supersedes", "contradicts"]
 
@@ -116,7 +119,7 @@ class Judge:
         """The answer that each text gives."""
         rows = [{"context": within_reach(each), "question": question} for each in contexts]
         replies = self.write("guess" if guess else "read", rows)
-        return [None if reply.lower().startswith("unanswerable") else reply or None for reply in replies]
+        return [None if _NO_ANSWER.fullmatch(reply) else reply for reply in replies]
 
     def of_each(self, name: str, first: str, second: str, texts: Iterable[str]) -> dict[str, float]:
         texts = sorted(set(texts))

@@ -33,6 +33,8 @@ _APPEARANCE = re.compile(
 _NOT_SO_YET = re.compile(
     r"\b(?:should|would|will|must|going to|(?:like|want|plan|need)s? to|prefers?|favou?rite)\b", re.I
 )
+# This only says who is meant.
+_DESCRIBES = re.compile(r"(?<!\bis)(?<!\bwas) (?:with (?:[\w-]+ ){0,3}?(?:hair|beard)\b|wearing(?= (?:an?|the) ))")
 _THING = re.compile(r"(?:\bthe|['’]s) ((?:[a-z-]+ )?[a-z-]+?)(?= (?:of|in|on|at|with)\b|\?)")
 # What follows one of these only says which thing, or when.
 _LOCATING = re.compile(
@@ -84,7 +86,7 @@ def _is_for_the_eye(question: Question, asked: str) -> bool:
         return False
     if _NOT_SO_YET.search(asked):
         return False
-    return bool(ASKS_COLOUR.search(asked) or _APPEARANCE.search(asked))
+    return bool(ASKS_COLOUR.search(asked) or _APPEARANCE.search(_DESCRIBES.sub("", asked)))
 
 
 def _shows(event: Hit, asked: str, person: str | None) -> Generator[Call, list[Hit] | None, bool]:
