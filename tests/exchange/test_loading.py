@@ -182,3 +182,12 @@ def test_an_imported_memory_graph_moves_on(memory, another, move, file):  # noqa
     assert told(used, source=file) == told(memory)
     assert len(facts(used)) == len(facts(memory)) + 1
     assert used.search("tea", source=file)
+
+
+def test_places_and_objects_come_back_though_their_vectors_differ_in_length(another, tmp_path):
+    first, second = another("first"), another("second")
+    first.watch(film(tmp_path / "cup.mp4", (None, "red cup-left")))
+    assert {"place", "object"} <= {node.type for node in first.graph().nodes}
+    first.export(tmp_path / "cup.jsonl")
+    assert [second.load(tmp_path / "cup.jsonl")[0].status for _ in range(2)] == ["watched", "unchanged"]
+    assert second.timeline() == first.timeline()

@@ -49,12 +49,29 @@ def writer(table: Table) -> Callable[[Row], Row]:
     return record
 
 
-def reader(table: Table, vector_sizes: dict[str, int]) -> Callable[[Row], Row]:
-    """It raises ValueError for what the table cannot hold. `vector_sizes` learns those of new models."""
+class VectorSizes:
+    """A model's vectors have one length, but an object's also holds its colours. New models are learned."""
+
+    def __init__(self, known: dict[tuple[str, bool], int]) -> None:
+        self._known = known
+        self._objects: set[int] = set()
+
+    def check(self, table: Table, row: Row) -> None:
+        is_object = row.get("kind") == "object" or row.get("sighting_id") in self._objects
+        if is_object and table.name == "sightings":
+            self._objects.add(row["id"])
+        for name in ("vector", "mean"):
+            if (vector := row.get(name)) and self._known.setdefault((row["model"], is_object), len(vector)) != len(
+                vector
+            ):
+                raise ValueError(f"{name}: it is not as long as the other vectors of its model")
+
+
+def reader(table: Table, vector_sizes: VectorSizes) -> Callable[[Row], Row]:
+    """It raises ValueError for what the table cannot hold."""
     fields: dict[str, Any] = {column.name: (_type(table, column), ...) for column in table.columns}
     model = create_model(table.name, __config__=ConfigDict(extra="forbid", strict=True), **fields)
     validate, has_extra = model.__pydantic_validator__.validate_python, "extra" in fields
-    vectors = [name for name in ("vector", "mean") if name in fields]
 
     def row(record: Row) -> Row:
         found = vars(validate(record))
@@ -65,9 +82,7 @@ def reader(table: Table, vector_sizes: dict[str, int]) -> Callable[[Row], Row]:
                     f"nothing has the kind {kind[:40]!r}" + (f" and the sense {sense!s:.40}" * bool(sense))
                 )
             EXTRA[kind, sense].__pydantic_validator__.validate_python(record["extra"])
-        for name in vectors:
-            if found[name] and vector_sizes.setdefault(found["model"], len(found[name])) != len(found[name]):
-                raise ValueError(f"{name}: it is not as long as the other vectors of its model")
+        vector_sizes.check(table, found)
         return found
 
     return row

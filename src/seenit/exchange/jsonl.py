@@ -72,7 +72,7 @@ def _write_line(file: TextIO, record: Row) -> None:
 
 
 @contextmanager
-def staged(path: Path, vector_sizes: dict[str, int], progress: Progress) -> Iterator[Store]:
+def staged(path: Path, vector_sizes: fields.VectorSizes, progress: Progress) -> Iterator[Store]:
     """The export as a temporary memory: filled at the format that it was written in, then migrated as any other."""
     try:
         size, binary = size_of(path), path.open("rb")
@@ -91,7 +91,7 @@ def staged(path: Path, vector_sizes: dict[str, int], progress: Progress) -> Iter
             yield store
 
 
-def _fill(store: Store, lines: "_Lines", vector_sizes: dict[str, int]) -> None:
+def _fill(store: Store, lines: "_Lines", vector_sizes: fields.VectorSizes) -> None:
     tables = store.records.tables() | {RECORDINGS: store.records.make_room_for_recordings()}
     readers = {name: fields.reader(table, vector_sizes) for name, table in tables.items()}
     if store.database.format == len(migrations()):

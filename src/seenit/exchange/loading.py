@@ -7,6 +7,7 @@ from seenit.config import Role
 from seenit.errors import SeenitError
 from seenit.exchange import jsonl
 from seenit.exchange.copying import Copy
+from seenit.exchange.fields import VectorSizes
 from seenit.exchange.matching import Match
 from seenit.exchange.overlap import Overlap
 from seenit.exchange.trust import Trust
@@ -25,7 +26,7 @@ from seenit.wording import counted
 def load(run: Run, path: Path) -> list[Report]:
     memory = run.store
     with memory.reading():
-        vector_sizes = memory.records.vector_sizes()
+        vector_sizes = VectorSizes(memory.records.vector_sizes())
     with jsonl.staged(path, vector_sizes, run.progress) as export:
         try:
             with memory.writing(), export.writing():

@@ -35,11 +35,11 @@ def load(
     was_there, is_unused = path.exists(), False
     try:
         with open_memory(memory, config, create=True) as opened:
+            reports = []
             try:
                 reports = opened.load(file, at=at)
-            except BaseException:
-                is_unused = not was_there and not opened.sources()
-                raise
+            finally:
+                is_unused = not was_there and not opened.sources() and all(each.error for each in reports)
     finally:
         if is_unused:
             path.unlink()

@@ -87,12 +87,15 @@ class Records:
         for name in self._db.column("SELECT name FROM sqlite_schema WHERE type = 'trigger'"):
             self._db.run(f"DROP TRIGGER {name}")
 
-    def vector_sizes(self) -> dict[str, int]:
-        """In bytes, by model."""
+    def vector_sizes(self) -> dict[tuple[str, bool], int]:
+        """In bytes, by model and by whether it is of an object."""
+        of_an_object = {"sighting_vectors": "(SELECT kind = 'object' FROM sightings WHERE id = sighting_id)"}
         holding = (name for name, table in self.tables().items() if {"model", "vector"} <= set(table.names))
-        return dict(
-            self._db.run(" UNION ".join(f"SELECT model, length(vector) FROM {name} GROUP BY 1" for name in holding))
+        each = (
+            f"SELECT model, {of_an_object.get(name, 'false')}, length(vector) FROM {name} GROUP BY 1, 2"
+            for name in holding
         )
+        return {(model, bool(is_object)): size for model, is_object, size in self._db.run(" UNION ".join(each))}
 
     def gains(self, past: int) -> dict[int, int]:
         """How many memories after this one each source has."""
