@@ -96,7 +96,7 @@ def test_the_server_for_clips_looks_at_a_frame_again(memory, chat, configure, mo
     with serving("gemini", monkeypatch) as provider, Memory(config=configure(), preset="gemini") as served:
         provider.reply = lambda request: "On the lapel."
         assert served.ask("Where is the badge pinned?").answer == "On the lapel."
-    assert len(provider.requests[0].frames) == 1 and "stored frames" in caplog.text
+    assert len(provider.requests[0].frames) == 1 and "a question, and frames" in caplog.text
 
 
 def test_a_model_with_no_tools_is_pointed_to_the_text_protocol(memory, configure, monkeypatch):
