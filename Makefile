@@ -50,7 +50,7 @@ $(BIN)/python:
 
 .venv/.all: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing seenit and its development tools in .venv ..."
-	$(INSTALL) --editable ".[demo,dev]"
+	$(INSTALL) --editable ".[demo,train,dev]"
 	@touch $@ .venv/.demo
 
 .venv/.stand-ins: stand-ins/pyproject.toml .venv/.all

@@ -22,6 +22,17 @@ def evaluations_folder() -> Path:
     return user_data_path("seenit", appauthor=False) / "evaluations"
 
 
+def training_folder() -> Path:
+    return user_data_path("seenit", appauthor=False) / "training"
+
+
+def private_folder(folder: Path) -> Path:
+    """Make it, and any above it that are missing, for their owner alone."""
+    for each in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
+        each.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
 def cache_folder() -> Path:
     return absolute(os.environ.get("SEENIT_CACHE") or user_cache_path("seenit", appauthor=False))
 

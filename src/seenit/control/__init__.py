@@ -10,6 +10,8 @@ from seenit.control.dialogue import DialoguePolicy
 from seenit.control.loop import Policy, run
 from seenit.control.rounds import RoundsPolicy
 from seenit.control.tools import Tools, descriptions
+from seenit.control.trained import TrainedPolicy
+from seenit.models.card import card_of
 from seenit.models.protocols import Viewer
 from seenit.models.roles import Models
 from seenit.recall.search import Searcher, check_query
@@ -45,10 +47,12 @@ def ask(
     check_query(question)
     question, config, model = question.strip(), models.config, lambda: models["answers"]
     rounds, as_the_paper = config.rounds, config.policy == "paper"
-    if asker and (as_the_paper or config.serves("answers")):
+    if asker and (as_the_paper or models.chats):
         question = asker.named_in(question, tools.searcher.language(tools.view, question), for_a_chat_model=True)
     policy: Policy
-    if not config.serves("answers"):
+    if card := card_of(config, "answers"):
+        policy = TrainedPolicy(model, tools, card.manner)
+    elif not config.serves("answers"):
         policy = RoundsPolicy(model, tools) if as_the_paper else BuiltinPolicy(model, tools, asker)
     elif as_the_paper or config.models["answers"].speaks_text_protocol:
         policy = DialoguePolicy(model, tools, rounds)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from seenit.errors import SetupError
-from seenit.paths import StrPath, absolute, evaluations_folder
+from seenit.paths import StrPath, absolute, evaluations_folder, private_folder
 from seenit.progress import Progress
 
 if TYPE_CHECKING:
@@ -52,8 +52,7 @@ def evaluate(
     benchmark = narrowed(datasets.load(file, videos=videos, graphs=graphs), types, only, limit)
     folder = evaluations_folder() / benchmark.name if out is None else absolute(out)
     with _writing_in(folder):
-        for each in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
-            each.mkdir(mode=0o700, exist_ok=True)
+        private_folder(folder)
     if benchmark.subjects:
         from seenit.evaluate.runner import run  # Only now is it worth loading the models' code.
 

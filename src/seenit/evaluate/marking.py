@@ -62,11 +62,11 @@ class Marker:
         if outcome.response is None:
             return outcome
         try:
-            return replace(outcome, right=self._is_right(outcome.question, outcome.response.answer))
+            return replace(outcome, right=self.is_right(outcome.question, outcome.response.answer))
         except SeenitError as error:
             return replace(outcome, error=f"the judge failed: {error}")
 
-    def _is_right(self, question: Question, answer: str | None) -> bool:
+    def is_right(self, question: Question, answer: str | None) -> bool:
         if question.answer is None or not answer:
             return question.answer is None and not answer
         if question.choices:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from seenit.errors import SeenitError, UsageError
-from seenit.interfaces import evaluate, forget, graph, moving, people, reading, serve, show, show_people
+from seenit.interfaces import evaluate, forget, graph, moving, people, reading, serve, show, show_people, train
 from seenit.interfaces.mcp import mcp
 from seenit.interfaces.options import (
     ConfigFile,
@@ -34,6 +34,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(people.app, name="people")
+app.add_typer(train.app, name="train")
 
 
 def main() -> None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from seenit.errors import UsageError
@@ -13,6 +14,7 @@ from seenit.results import Answer, Hit, Person, Step
 from seenit.times import When
 
 if TYPE_CHECKING:
+    from seenit.control.tools import Tools
     from seenit.recall.recognition import Shown
 
 
@@ -51,6 +53,16 @@ class Asking(Core):
                 who = Asker(view, today, today.resolve_one(asker.id if isinstance(asker, Person) else asker))
         tools = toolbox(self._searcher, view, self._models)
         return ask(question, tools, self._models, guess=guess, asker=who, on_step=on_step)
+
+    def _toolbox(self, sources: Collection[str] | None) -> Tools:
+        """For training: the tools of `ask`, kept to these sources."""
+        from seenit.control import toolbox
+
+        view = self._view(Filters())
+        if sources is not None:
+            ids = frozenset(each.id for each in self._store.sources.all() if each.name in sources)
+            view.scope = replace(view.scope, sources=ids)
+        return toolbox(self._searcher, view, self._models)
 
     def tools(self) -> dict[str, str]:
         """The names of the tools that `ask` searches with, and what each does, for an agent of your own."""

@@ -132,5 +132,8 @@ CHOICES: dict[Role, tuple[Choice, ...]] = {
     "judge": (_FLAN,),
 }
 
+# For a folder that `seenit train` wrote.
+TRAINED: dict[Role, str] = {"answers": "talker:Talker", "clips": "scribe:Scribe"}
+
 # Not a role: only the demo speaks.
 PIPER = Choice("rhasspy/piper-voices", "piper:Piper", "787e2bde51f316fdd6727dbe37b765f37c766413")

@@ -10,7 +10,7 @@ import openai
 from seenit.config import ModelSetting
 from seenit.errors import SetupError
 from seenit.models.connection import MISSHAPEN, Connection
-from seenit.models.packing import Frames, spread
+from seenit.models.layout import Frames, spread
 from seenit.models.providers import PROVIDERS
 
 # Estimates, on the high side for Qwen's models: a token is about four letters, or 32 by 32 pixels.

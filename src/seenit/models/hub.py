@@ -17,7 +17,7 @@ from seenit.paths import cache_folder
 from seenit.progress import Advance, Progress
 
 # Tokenizers and processors keep their settings in small files, which differ from model to model.
-_SETTINGS = ("*.json", "*.txt", "*.model")
+_SETTINGS = ("*.json", "*.txt", "*.model", "*.jinja")
 
 
 def cached(choice: Choice) -> Path | None:

@@ -15,7 +15,8 @@ from seenit.errors import ModelError, SeenitError, SetupError
 from seenit.languages import ENGLISH
 from seenit.likeness import Scale
 from seenit.models import hub
-from seenit.models.catalogue import CHOICES, Choice
+from seenit.models.card import card_of
+from seenit.models.catalogue import CHOICES, TRAINED, Choice
 from seenit.models.runtime import Setup
 from seenit.progress import Progress
 from seenit.results import Usage
@@ -72,6 +73,11 @@ class Models:
         other = Models(config, self.progress)
         other._loaded = self._loaded
         return other
+
+    @property
+    def chats(self) -> bool:
+        """Whether the model for answers does its own searching."""
+        return self.config.serves("answers") or bool(card_of(self.config, "answers"))
 
     def name(self, role: Role) -> str:
         """As a table shows it: a file or folder without its path."""
@@ -152,6 +158,9 @@ class Models:
         setting = self.config.models.get(role)
         if setting and (setting.url or _CLASS.fullmatch(setting.model)):
             return Serving(setting.model, setting.model)
+        if setting and card_of(self.config, role):
+            folder = self.config.locate(setting.model)
+            return Serving(str(folder), hub.local_key(folder), Choice(setting.model, TRAINED[role]), folder)
         if setting and not self._on_hub(setting):
             return self._local(role, setting)
         choices = self.choices(role)
@@ -168,7 +177,10 @@ class Models:
         if setting is None:
             return CHOICES[role]
         if not CHOICES[role]:
-            raise SetupError(f"models.{role}: {setting.model!r} cannot serve this role; give a url or a module:Class")
+            raise SetupError(
+                f"models.{role}: {setting.model!r} cannot serve this role; give a url or a module:Class, "
+                "or a folder that `seenit train memorize` wrote"
+            )
         known = next((choice for choice in CHOICES[role] if choice.model == setting.model), None)
         choice = known or replace(CHOICES[role][0], model=setting.model, revision=None, megabytes=0)
         if not choice.files and not known:

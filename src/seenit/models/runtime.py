@@ -66,13 +66,19 @@ def transformers_class(name: str) -> Any:
         return getattr(transformers, name)
 
 
+def uses_gpu(device: str) -> bool:
+    import torch
+
+    return device == "cuda" or (device == "auto" and torch.cuda.is_available())
+
+
 def torch_model(loader: str, setup: Setup, *, fastest: bool = False, **overrides: Any) -> Any:
     """Load with a Transformers class. `fastest` takes bfloat16 where the hardware computes in it."""
     model_class = transformers_class(loader)
     with _TORCH_LOADING:
         import torch
 
-        on_gpu = setup.device == "cuda" or (setup.device == "auto" and torch.cuda.is_available())
+        on_gpu = uses_gpu(setup.device)
         native = torch.cuda.is_bf16_supported() if on_gpu else torch.cpu._is_avx512_bf16_supported()
         options = {"dtype": torch.bfloat16 if fastest and native else torch.float32, "local_files_only": True}
         model = model_class.from_pretrained(setup.path, **options, **overrides)

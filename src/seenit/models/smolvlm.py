@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
@@ -23,10 +24,7 @@ class SmolVlm:
     def __init__(self, setup: Setup) -> None:
         self._model = torch_model("AutoModelForImageTextToText", setup, fastest=True)
         self._tokenizer = Tokenizer.from_file(str(setup.path / "tokenizer.json"))
-        vision = self._model.config.vision_config
-        self._side = vision.image_size
-        slots = (vision.image_size // vision.patch_size // self._model.config.scale_factor) ** 2
-        picture = f"{BEFORE_PICTURE}{'<image>' * slots}{AFTER_PICTURE}"
+        picture = placeholder(self._model.config)
         request = f"<|im_start|>User:{picture}{prompt(__file__, 'caption')}<end_of_utterance>\nAssistant:"
         self._request = self._tokenizer.encode(request).ids
         self._ends = [self._tokenizer.token_to_id(token) for token in (".", "<end_of_utterance>")]
@@ -45,9 +43,19 @@ class SmolVlm:
         return [first_clause(self._tokenizer.decode(row[len(self._request) :].tolist())) for row in output]
 
     def _pixels(self, pictures: Sequence[Picture]) -> torch.Tensor:
-        squares = np.stack([cv2.resize(p, (self._side, self._side), interpolation=cv2.INTER_AREA) for p in pictures])
-        pixels = torch.from_numpy(squares).permute(0, 3, 1, 2)[:, None] / 127.5 - 1
-        return pixels.to(self._model.device, self._model.dtype)
+        return pixels_of(pictures, self._model.config)[:, None].to(self._model.device, self._model.dtype)
+
+
+def placeholder(config: Any) -> str:
+    """What stands for one picture in a prompt."""
+    slots = (config.vision_config.image_size // config.vision_config.patch_size // config.scale_factor) ** 2
+    return f"{BEFORE_PICTURE}{'<image>' * slots}{AFTER_PICTURE}"
+
+
+def pixels_of(pictures: Sequence[Picture], config: Any) -> torch.Tensor:
+    side = config.vision_config.image_size
+    squares = np.stack([cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA) for picture in pictures])
+    return torch.from_numpy(squares).permute(0, 3, 1, 2) / 127.5 - 1
 
 
 def first_clause(caption: str) -> str:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from functools import cached_property
 from typing import Self
@@ -112,9 +112,12 @@ class Roster:
 
     def without_names(self, people: Collection[int]) -> Self:
         """A copy in which these go by their ids alone."""
+        return self.renamed(dict.fromkeys(people))
+
+    def renamed(self, names: Mapping[int, str | None]) -> Self:
         roster = copy(self)
         roster._settled = copy(self._settled)
-        roster._names = roster._settled.names = {p: name for p, name in self._names.items() if p not in people}
+        roster._names = roster._settled.names = {p: name for p, name in {**self._names, **names}.items() if name}
         vars(roster._settled).pop("aliases", None)
         return roster
 

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 Split = Literal["train", "test"]
+SPLIT_NAMES: tuple[Split, ...] = "train", "test"
 
 
 class Search(BaseModel):

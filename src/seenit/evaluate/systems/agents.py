@@ -34,7 +34,7 @@ class Seenit:
         with self._workshop.memory(subject, self._models, SENSES) as (memory, seconds):
 
             def answer(question: Question) -> Response:
-                chats = self._models.config.serves("answers")
+                chats = self._models.chats
                 text = question.in_full if chats else question.text
                 response = Response.of(memory.ask(text, guess=self._workshop.guess, before=question.before))
                 if question.choices and not chats:

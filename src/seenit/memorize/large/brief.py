@@ -8,7 +8,7 @@ from typing import Any
 from seenit.languages import language_name
 from seenit.memorize.large.footage import with_ids
 from seenit.models.protocols import Footage
-from seenit.observations import token
+from seenit.observations import Reel, token
 from seenit.prompting import one_line, prompt
 from seenit.recall.index import SILENCE_SECONDS
 from seenit.recall.view import View
@@ -29,9 +29,10 @@ class Brief:
 
     instructions = prompt(__file__, "memorize")
 
-    def __init__(self, view: View, clip: StoredClip) -> None:
+    def __init__(self, view: View, clip: StoredClip, reels: list[Reel] | None = None) -> None:
+        """Without `reels`, those that are queued for the clip."""
         store, self.clip, self._view = view.store, clip, view
-        self.reels = store.backlog.footage(clip.id)
+        self.reels = store.backlog.footage(clip.id) if reels is None else reels
         self.state = state_of(store, clip.id)
         self.cast: dict[str, list[StoredSighting]] = defaultdict(list)
         for each in store.sightings.in_clip(clip.id):

@@ -9,7 +9,7 @@ from seenit.arrays import Picture
 from seenit.media.clips import Clip, Frame
 from seenit.media.encode import to_jpeg, to_opus, to_picture, to_sound
 from seenit.models.protocols import Footage
-from seenit.observations import Pose, Reel
+from seenit.observations import Pose, Reel, Sighting
 from seenit.perceive.perceiver import Perceived
 from seenit.perceive.shots import changed_share, is_blank
 from seenit.store.sightings import StoredSighting
@@ -31,8 +31,10 @@ class Cutter:
         self._last: Frame | None = None
 
     def cut(self, clip: Clip, found: Perceived) -> list[Reel]:
-        faces = [(face.start, face.end) for face in found.sightings if face.kind == "face"]
-        spoken = any(event.sense == "speech" for event in found.events)
+        return self.choose(clip, found.sightings, spoken=any(event.sense == "speech" for event in found.events))
+
+    def choose(self, clip: Clip, sightings: Sequence[Sighting | StoredSighting], *, spoken: bool) -> list[Reel]:
+        faces = [(face.start, face.end) for face in sightings if face.kind == "face"]
         candidates, frames = self._spread(clip, faces), []
         for frame in candidates:
             peopled = any(start <= frame.time <= end for start, end in faces)

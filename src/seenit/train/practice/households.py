@@ -22,6 +22,11 @@ _SEEN_VALUES, _UNSEEN_VALUES = slice(16), slice(16, None)
 _MONDAY = datetime(2026, 3, 2, 9, tzinfo=UTC)
 
 
+def pool(options: list[str], part: Part) -> list[str]:
+    """Those of a list in `words` that this part may use."""
+    return options[_NAMES[part] if options is words.NAMES else _SEEN_VALUES if part == "train" else _UNSEEN_VALUES]
+
+
 @dataclass(frozen=True)
 class Held:
     """That someone has a trait, with the lines that tell of it. Of two, the second changes the first."""
@@ -46,13 +51,12 @@ class Household:
     def __init__(self, part: Part, number: int) -> None:
         self.name, self._part = f"{part}-{number}", part
         self._random = Random(self.name)
-        self._values = _SEEN_VALUES if part == "train" else _UNSEEN_VALUES
-        self._people = self._random.sample(words.NAMES[_NAMES[part]], PEOPLE)
+        self._people = self._random.sample(pool(words.NAMES, part), PEOPLE)
         self._said: list[tuple[bool, str, str]] = []
         self._held = [held for trait in TRAITS for held in self._give(trait)]
         pairs = self._random.sample(list(product(self._people, words.TIES)), TIES)
         self._ties = [self._tie(who, tie) for who, tie in pairs]
-        pairs = self._random.sample(list(product(self._people, words.FOODS[self._values])), TASTES)
+        pairs = self._random.sample(list(product(self._people, pool(words.FOODS, self._part))), TASTES)
         self._tastes = [self._taste(who, food, likes=bool(place % 2)) for place, (who, food) in enumerate(pairs)]
         for line in words.SMALL_TALK:
             speaker, who = self._random.sample(self._people, 2)
@@ -86,7 +90,7 @@ class Household:
 
     def _give(self, trait: Trait) -> Iterator[Held]:
         choose = self._random.choice
-        values = self._random.sample(trait.values[self._values], WITH_A_TRAIT + CHANGES)
+        values = self._random.sample(pool(trait.values, self._part), WITH_A_TRAIT + CHANGES)
         for place, who in enumerate(self._random.sample(self._people, WITH_A_TRAIT)):
             told = self._random.random() < TOLD_BY_ANOTHER
             speaker, line = (self._other(who), trait.told) if told else (who, choose(trait.own))
@@ -149,7 +153,7 @@ class Household:
         self, kind: str, question: str, answer: str | None, finds: Sequence[str] = (), searches: Sequence[Search] = ()
     ) -> KnownQuestion:
         values = [value for held in self._held for value in held.values]
-        answers = [*self._people, *values, *words.TIES, *words.FOODS[self._values], "Yes", "No"]
+        answers = [*self._people, *values, *words.TIES, *pool(words.FOODS, self._part), "Yes", "No"]
         return KnownQuestion(
             question=question,
             answer=answer,

@@ -113,3 +113,5 @@ SMALL_TALK = (
     "I owe {who} a drink.",
     "I have never been to where {who} lives.",
 )
+
+OPENINGS = ("Before I forget to tell you.", "Here is something about me.", "You may want to know this.")

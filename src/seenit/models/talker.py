@@ -1,0 +1,93 @@
+"""A chat model in a folder, on PyTorch: the control agent that `seenit train control` writes."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from seenit.models.card import card_in
+from seenit.models.conversation import Messages, Template
+from seenit.models.prefixes import Tokens, Tree, is_sharing, share_prefixes
+from seenit.models.protocols import Reply
+from seenit.models.runtime import Setup, torch_model, transformers_class
+
+REPLY_TOKENS = 64
+TOKENS_KEPT = 2048
+
+
+class Sampler:
+    """Replies to many prompts at once. While it lives, the weights must not change."""
+
+    def __init__(self, model: Any, end: int, most_tokens: int, temperature: float = 0) -> None:
+        self._model, self._end, self._most, self._temperature = model, end, most_tokens, temperature
+        self._tree = Tree(model, keep=True) if is_sharing(model) else None
+
+    @property
+    def tokens_kept(self) -> int:
+        return self._tree.size if self._tree else 0
+
+    @torch.no_grad()
+    def __call__(self, prompts: Sequence[Tokens]) -> list[list[int]]:
+        """Each reply has its end token, unless it was cut off."""
+        return self._grown(self._tree, prompts) if self._tree else self._generated(prompts)
+
+    def _grown(self, tree: Tree, prompts: Sequence[Tokens]) -> list[list[int]]:
+        replies: list[list[int]] = [[] for _ in prompts]
+        going = list(range(len(prompts)))
+        while going:
+            sequences = [(*prompts[number], *replies[number]) for number in going]
+            distinct = {sequence: row for row, sequence in enumerate(dict.fromkeys(sequences))}
+            logits, rows = tree.logits(list(distinct), [[len(sequence) - 1] for sequence in distinct])
+            rows = rows[[distinct[sequence] for sequence in sequences]]
+            for number, token in zip(going, self._chosen(logits.float(), rows).tolist(), strict=True):
+                replies[number].append(token)
+            going = [n for n in going if replies[n][-1] != self._end and len(replies[n]) < self._most]
+        return replies
+
+    def _chosen(self, logits: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
+        if not self._temperature:
+            return logits.argmax(-1)[rows]
+        # `multinomial` would draw a random number for every word of the vocabulary.
+        sums = (logits / self._temperature).softmax(-1).cumsum(-1)[rows]
+        return torch.searchsorted(sums, torch.rand(len(rows), 1) * sums[:, -1:]).flatten()
+
+    def _generated(self, prompts: Sequence[Tokens]) -> list[list[int]]:
+        longest, device = max(map(len, prompts)), self._model.device
+        sampling = {"temperature": self._temperature, "top_k": 0, "top_p": 1.0} if self._temperature else {}
+        output = self._model.generate(
+            input_ids=torch.tensor([[*[self._end] * (longest - len(each)), *each] for each in prompts], device=device),
+            attention_mask=torch.tensor([[0] * (longest - len(p)) + [1] * len(p) for p in prompts], device=device),
+            max_new_tokens=self._most,
+            eos_token_id=self._end,
+            pad_token_id=self._end,
+            do_sample=bool(sampling),
+            use_cache=True,
+            **sampling,
+        )
+        return [row[: row.index(self._end) + 1] if self._end in row else row for row in output[:, longest:].tolist()]
+
+
+class Talker:
+    def __init__(self, setup: Setup, reply_tokens: int | None = None) -> None:
+        self._model = torch_model("AutoModelForCausalLM", setup, fastest=True)
+        share_prefixes(self._model)
+        self.template = Template(transformers_class("AutoTokenizer").from_pretrained(setup.path))
+        card = card_in(setup.path)
+        self._most = reply_tokens or (card.reply_tokens if card else REPLY_TOKENS)
+        self._sampler, self._lock = self.sampler(), threading.Lock()
+        self.tokens = 0
+
+    def sampler(self) -> Sampler:
+        return Sampler(self._model, self.template.end, self._most)
+
+    def chat(self, messages: Messages, tools: list[dict[str, Any]]) -> Reply:
+        prompt, _ = self.template.tokens(messages)
+        with self._lock:
+            # The instructions, and a question's earlier rounds, are not read again.
+            sampler, self._sampler = self._sampler, self.sampler()
+            (reply,) = sampler([prompt])
+            if sampler.tokens_kept < TOKENS_KEPT:
+                self._sampler = sampler
+            self.tokens += len(prompt) + len(reply)
+        return Reply(self.template.text(reply), [])
