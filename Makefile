@@ -3,10 +3,11 @@ DATA ?= ../shared
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 STAND_INS := .cache/stand-ins
+OMNI := .cache/omni
 # The real models use every core themselves.
 FAST_TESTS := $(BIN)/pytest -m "not models" --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test test-fast lint stand-ins bench wheels browser
+.PHONY: demo test test-fast test-omni lint stand-ins bench wheels browser
 
 demo: .venv/.demo
 	$(BIN)/seenit demo
@@ -18,6 +19,11 @@ test: stand-ins .venv/llama/bin/llama-server .venv/mediamtx/bin/mediamtx browser
 
 test-fast: .venv/.all lint
 	$(FAST_TESTS)
+
+# Qwen2.5-Omni's processor needs torchvision, which does not import beside the PyTorch in constraints.txt.
+test-omni: $(OMNI)/.installed
+	$(OMNI)/bin/python -c "import torchvision"
+	$(OMNI)/bin/pytest tests/train/test_memorize.py -k omni
 
 lint: .venv/.all
 	$(BIN)/ruff check .
@@ -34,7 +40,7 @@ bench: stand-ins .venv/mediamtx/bin/mediamtx .venv/ollama/bin/ollama browser
 wheels: .venv/.all
 	for platform in aarch64-apple-darwin x86_64-pc-windows-msvc x86_64-manylinux_2_28; do \
 	  for python in 3.11 3.13; do \
-	    MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile pyproject.toml --extra demo --only-binary :all: \
+	    MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile pyproject.toml --extra train --extra eval --only-binary :all: \
 	      --system-certs --quiet --python-platform $$platform --python-version $$python > /dev/null || exit 1; \
 	    echo "$$platform, Python $$python: all wheels"; \
 	  done; \
@@ -52,6 +58,11 @@ $(BIN)/python:
 	@echo "Installing seenit and its development tools in .venv ..."
 	$(INSTALL) --editable ".[demo,train,dev]"
 	@touch $@ .venv/.demo
+
+$(OMNI)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(OMNI)
+	$(OMNI)/bin/python -m pip install --quiet --editable ".[train,omni]" hypothesis pytest
+	@touch $@
 
 .venv/.stand-ins: stand-ins/pyproject.toml .venv/.all
 	$(INSTALL) --editable stand-ins

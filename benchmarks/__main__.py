@@ -22,6 +22,7 @@ from benchmarks import (
     robot,
     speech,
     systems,
+    training,
     turns,
     watch,
 )
@@ -49,6 +50,9 @@ PARTS = {
     "page": page.run,
     "judge": judge.run,
     "systems": systems.run,
+    "rollouts": training.rollouts,
+    "control": training.control,
+    "memorize": training.memorize,
 }
 
 shared, *chosen = sys.argv[1:]

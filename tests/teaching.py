@@ -25,5 +25,3 @@ class Teacher:
             "conclusions": [{"text": f"{voice} owns a yacht.", "evidence": ["L1"]}],
             "equivalences": [{"face": face, "voice": voice}],
         }
-
-

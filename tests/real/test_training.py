@@ -33,7 +33,9 @@ def few(tmp_path, monkeypatch):
 def test_the_control_agent_learns_and_answers(few, tmp_path):
     result = train_control(few, out=(out := tmp_path / "out"))
     assert len(result.rewards) == 2 and result.questions == 2
-    losses = [each["loss"] for each in json.loads((out / "training/warm-start/history.json").read_text())["log_history"][:-1]]
+    losses = [
+        each["loss"] for each in json.loads((out / "training/warm-start/history.json").read_text())["log_history"][:-1]
+    ]
     assert sum(losses[-2:]) < sum(losses[:2])
     warmed, trained = (load_file(folder / "model.safetensors") for folder in (out / "training/warm-start/model", out))
     assert any((warmed[name] != trained[name]).any() for name in trained)

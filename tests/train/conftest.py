@@ -47,7 +47,10 @@ def asked(tmp_path, configure):
 @pytest.fixture
 def films(tmp_path):
     hello, bees = (scripted.NORA_HELLO, "red"), (scripted.NORA_BEES, "red")
-    shots = {"first": (hello, bees, bees), "second": ((scripted.BEN_CLOCKS, "green"), (scripted.NARRATOR, "red silent"))}
+    shots = {
+        "first": (hello, bees, bees),
+        "second": ((scripted.BEN_CLOCKS, "green"), (scripted.NARRATOR, "red silent")),
+    }
     return [film(tmp_path / f"{name}.mp4", *each) for name, each in shots.items()]
 
 

@@ -9,9 +9,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from seenit import InputError, Memory, SetupError, UsageError
 from seenit.config import load_config
 from seenit.models.card import Card, Manner
-from seenit.models.conversation import Template
+from seenit.models.conversation import Template, Written
 from seenit.models.roles import Models
-from seenit.models.tuning.exploring import Explorer, Written
+from seenit.models.tuning.exploring import Explorer
 from seenit.progress import Progress
 from seenit.train import train_control
 from seenit.train.arena import Arena
@@ -97,7 +97,9 @@ def test_ask_shows_a_trained_model_what_its_rollouts_did(arena, asked, configure
     taught = arena.demonstration(question)
     replies = [message for message in taught if message["role"] == "assistant"]
     server.respond = lambda request: (200, {"choices": [{"message": replies.pop(0), "finish_reason": "stop"}]})
-    with Memory(asked / "memory.db", config=configure(answers=f'model = "{folder}"\nurl = "{server.url}/v1"')) as memory:
+    with Memory(
+        asked / "memory.db", config=configure(answers=f'model = "{folder}"\nurl = "{server.url}/v1"')
+    ) as memory:
         answer = memory.ask(question.question, source="monday")
     assert json.loads(server.requests[-1].body)["messages"] == taught[:-1]
     assert (answer.answer, [hit.text for hit in answer.evidence]) == ("clocks", ["I repair clocks."])
@@ -162,7 +164,14 @@ def test_a_stopped_run_ends_in_the_same_model_and_another_seed_does_not(short, a
 
 def test_two_processes_train_together_and_one_scores(short, asked, configure, tmp_path):
     command = ["-m", "seenit", "train", "control", "--recipe", short, "--data", asked, "--out", tmp_path / "out"]
-    launch = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1", "--nproc-per-node=2"]
+    launch = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+        "--nproc-per-node=2",
+    ]
     ended = subprocess.run([*launch, *command, "--config", configure()], capture_output=True, text=True, timeout=240)
     assert ended.returncode == 0 and "in one process scores" in ended.stderr, ended.stderr
     saved = (tmp_path / "out/model.safetensors").stat().st_mtime_ns

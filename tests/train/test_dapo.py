@@ -96,7 +96,9 @@ def test_groups_that_are_all_right_or_all_wrong_are_replaced():
     assert figures == {"reward": 0.5, "mixed": 2 / 6, "questions": 6}
 
 
-@given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=30, max_size=30), st.integers(1, 5), st.integers(1, 6))
+@given(
+    st.lists(st.tuples(st.booleans(), st.booleans()), min_size=30, max_size=30), st.integers(1, 5), st.integers(1, 6)
+)
 def test_a_batch_is_always_full_and_only_mixed_groups_count(rewards, wanted, draws):
     rollouts, figures = mixed_groups(played(rewards.__getitem__), count(), wanted, 2, wanted * draws, bool)
     mixed = [number for number in range(wanted * draws) if len(set(rewards[number])) == 2]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import validate
 
-from seenit import InputError, Memory, ModelError, UsageError
+from seenit import InputError, Memory, UsageError
 from seenit.config import load_config
 from seenit.media.encode import to_jpeg, to_picture
 from seenit.memorize.large.brief import Brief
@@ -18,7 +18,6 @@ from seenit.train.demonstration import Demonstration
 from seenit.train.folder import read_rows
 from seenit.train.quiz import Quiz
 from tests.scripted import Sensible
-
 from tests.teaching import TEACHER, Teacher
 
 

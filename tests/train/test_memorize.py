@@ -70,10 +70,17 @@ def test_training_lowers_the_loss_and_leaves_the_encoders(short, base, demonstra
     assert changed and not any(part in name for name in changed for part in ("vision", "visual", "audio"))
 
 
-def test_watch_gives_the_model_the_tokens_that_it_was_trained_on(short, base, demonstrated, films, configure, tmp_path, monkeypatch):
+def test_watch_gives_the_model_the_tokens_that_it_was_trained_on(
+    short, base, demonstrated, films, configure, tmp_path, monkeypatch
+):
     train_memorizer(short(), data=demonstrated, out=tmp_path / "out", config=configure())
     eyes, given = eyes_for(base), []
-    clip = next(each for split in ("train", "test") for each in Data(demonstrated).demonstrations(split) if "first" in each.recording)
+    clip = next(
+        each
+        for split in ("train", "test")
+        for each in Data(demonstrated).demonstrations(split)
+        if "first" in each.recording
+    )
     trained_on = eyes.inputs(Brief.instructions, clip.record, clip.footage(demonstrated), clip.form, 2)
     on_device = Scribe._on_device
     monkeypatch.setattr(Scribe, "_on_device", lambda self, inputs: given.append(inputs) or on_device(self, inputs))
@@ -109,7 +116,12 @@ def test_control_can_train_on_a_memory_that_the_memorizer_wrote(short, demonstra
 
 
 def test_the_measures_on_a_case_worked_by_hand(demonstrated):
-    clip = next(each for split in ("train", "test") for each in Data(demonstrated).demonstrations(split) if "first" in each.recording)
+    clip = next(
+        each
+        for split in ("train", "test")
+        for each in Data(demonstrated).demonstrations(split)
+        if "first" in each.recording
+    )
     (face,), (voice,) = (json.loads(clip.record)[kind] for kind in ("faces", "voices"))
 
     def reply(*texts, heard=voice):

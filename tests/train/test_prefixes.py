@@ -34,7 +34,9 @@ def test_scores_and_gradients_are_those_of_each_sequence_alone(pair, sequences, 
             scored[row, left + place], expected[row, left + place] = 1, logs[place - 1, sequence[place]]
     got, _ = log_probabilities(sharing, tokens, present, scored, temperature=0.7)
     torch.testing.assert_close(got, expected, atol=1e-4, rtol=1e-4)
-    gradients = [torch.autograd.grad(logs.sum(), list(m.parameters())) for logs, m in ((got, sharing), (expected, plain))]
+    gradients = [
+        torch.autograd.grad(logs.sum(), list(m.parameters())) for logs, m in ((got, sharing), (expected, plain))
+    ]
     torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-3)
 
 
@@ -53,7 +55,9 @@ def test_a_shared_start_is_read_once(pair):
 def test_sampling_follows_the_models_chances(pair):
     torch.manual_seed(0)
     chances = (pair[0](torch.tensor([[1, 2]])).logits[0, -1] / 0.3).softmax(-1)
-    drawn = torch.tensor(Sampler(pair[1], end=9, most_tokens=1, temperature=0.3)([[1, 2]] * 4000)).flatten()
+    replies = Sampler(pair[1], end=9, most_tokens=1, temperature=0.3)([[1, 2]] * 4000)
+    drawn = torch.tensor([reply.tokens[0] for reply in replies])
+    torch.testing.assert_close(torch.tensor([reply.logs[0] for reply in replies]).exp(), chances[drawn])
     assert chances.max() > 0.1
     torch.testing.assert_close(drawn.bincount(minlength=len(chances)) / 4000, chances, atol=0.03, rtol=0)
 

@@ -17,7 +17,10 @@ def test_built_in_recipes_name_only_what_exists(name):
 
 
 def test_the_papers_recipe_has_its_figures():
-    imitation, control = load_recipe("paper", "memorize", MemorizeRecipe).imitation, load_recipe("Paper", "control", ControlRecipe)
+    imitation, control = (
+        load_recipe("paper", "memorize", MemorizeRecipe).imitation,
+        load_recipe("Paper", "control", ControlRecipe),
+    )
     assert (imitation.epochs, imitation.learning_rate, imitation.batch) == (3, 1e-5, 16)
     assert (control.dapo.group, control.dapo.batch, control.dapo.learning_rate, control.rounds) == (4, 32, 1e-6, 5)
 

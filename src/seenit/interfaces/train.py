@@ -21,7 +21,8 @@ app = typer.Typer(
 
 Recipe = Annotated[str, typer.Option(metavar="NAME", help="cpu, gpu, paper, or a TOML file.")]
 Given = Annotated[
-    Path | None, typer.Option("--data", metavar="DIR", help="From `seenit train data`. Default: generated practice data.")
+    Path | None,
+    typer.Option("--data", metavar="DIR", help="From `seenit train data`. Default: generated practice data."),
 ]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where the result goes. Default: your data folder.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result on the same machine.")]
@@ -63,7 +64,7 @@ def data(
     counts = {"Recordings": result.recordings, "Clips": result.clips, "Questions": result.questions}
     show.grid(([name, f"{n['train']:,}", f"{n['test']:,}"] for name, n in counts.items()), ["", "To train", "Held out"])
     show.line(f"\nTaught by {result.teacher}. Next: seenit train memorize --data {json.dumps(result.folder)}")
-    show.line(("The folder holds a copy of the memory, with faces and voices. `seenit forget` does not reach it.", "dim"))
+    show.line(("The folder holds a copy of the memory, with faces and voices, which `forget` does not reach.", "dim"))
 
 
 @app.command()
@@ -131,7 +132,9 @@ def _resumable() -> Iterator[None]:
 def _say_what_is_learned_on(given: Path | None, memory: Path | None) -> None:
     if given is None:
         unread = ", and the memory is not read" if memory or leading["memory"] else ""
-        progress.note(f"With no --data this trains on generated practice data{unread}. `seenit train data` makes yours.")
+        progress.note(
+            f"With no --data this trains on generated practice data{unread}. `seenit train data` makes yours."
+        )
 
 
 def _scored(result: object, scored: bool, as_json: bool) -> bool:

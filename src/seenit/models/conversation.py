@@ -1,11 +1,21 @@
 """A conversation as tokens. Later turns are only ever added at the end, so what a model wrote stays as it wrote it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 Messages = list[dict[str, Any]]
 _REPLY, _TURN = "\ue000", "\ue001"
+
+
+@dataclass(frozen=True)
+class Written:
+    """A reply. It has its end token, unless it was cut off."""
+
+    tokens: tuple[int, ...]
+    logs: tuple[float, ...] = field(default=(), compare=False)
+    """The log-probabilities with which they were sampled, where those are known."""
 
 
 class Template:
@@ -23,7 +33,7 @@ class Template:
         return str(self.tokenizer.decode(list(reply), skip_special_tokens=True)).strip()
 
     def tokens(self, messages: Messages, replies: Sequence[Sequence[int]] | None = None) -> tuple[list[int], list[int]]:
-        """The tokens, and 1 for each that the model wrote. `replies` are its turns as sampled, and may have one more."""
+        """The tokens, and 1 for each that the model wrote. `replies` are its turns as sampled, perhaps one more."""
         if replies is None:
             replies = [self.reply(message["content"]) for message in messages if message["role"] == "assistant"]
         opening = next((place for place, each in enumerate(messages) if each["role"] == "assistant"), len(messages))

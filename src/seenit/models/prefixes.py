@@ -48,7 +48,7 @@ class Tree:
 
     def logits(self, sequences: Sequence[Tokens], places: Sequence[Sequence[int]]) -> tuple[torch.Tensor, torch.Tensor]:
         """The distinct rows of logits at these places of each sequence, and for each place in turn its row."""
-        first, tokens, positions, branches, wanted = self.size, [], [], [], []
+        first, tokens, positions, branches, wanted = self.size, list[int](), list[int](), [], []
         for sequence, at in zip(sequences, places, strict=True):
             path, known = self._path(sequence, min(at), first)
             wanted += [path[place] - first for place in at]
@@ -70,7 +70,7 @@ class Tree:
 
     def _path(self, sequence: Tokens, needed: int, first: int) -> tuple[list[int], int]:
         """Its nodes, and how many were there. From `needed` on, only those of this call will do."""
-        path, node = [], -1
+        path, node = list[int](), -1
         for token in sequence:
             child = self._children.get((node, token))
             if child is None or (child < first and len(path) >= needed):

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from seenit.models.card import card_in
-from seenit.models.conversation import Messages, Template
+from seenit.models.conversation import Messages, Template, Written
 from seenit.models.prefixes import Tokens, Tree, is_sharing, share_prefixes
 from seenit.models.protocols import Reply
 from seenit.models.runtime import Setup, torch_model, transformers_class
@@ -27,32 +27,32 @@ class Sampler:
     def tokens_kept(self) -> int:
         return self._tree.size if self._tree else 0
 
-    @torch.no_grad()
-    def __call__(self, prompts: Sequence[Tokens]) -> list[list[int]]:
-        """Each reply has its end token, unless it was cut off."""
-        return self._grown(self._tree, prompts) if self._tree else self._generated(prompts)
+    def __call__(self, prompts: Sequence[Tokens]) -> list[Written]:
+        with torch.no_grad():
+            return self._grown(self._tree, prompts) if self._tree else self._generated(prompts)
 
-    def _grown(self, tree: Tree, prompts: Sequence[Tokens]) -> list[list[int]]:
-        replies: list[list[int]] = [[] for _ in prompts]
-        going = list(range(len(prompts)))
+    def _grown(self, tree: Tree, prompts: Sequence[Tokens]) -> list[Written]:
+        replies, going = [Written(())] * len(prompts), list(range(len(prompts)))
         while going:
-            sequences = [(*prompts[number], *replies[number]) for number in going]
+            sequences = [(*prompts[number], *replies[number].tokens) for number in going]
             distinct = {sequence: row for row, sequence in enumerate(dict.fromkeys(sequences))}
             logits, rows = tree.logits(list(distinct), [[len(sequence) - 1] for sequence in distinct])
             rows = rows[[distinct[sequence] for sequence in sequences]]
-            for number, token in zip(going, self._chosen(logits.float(), rows).tolist(), strict=True):
-                replies[number].append(token)
-            going = [n for n in going if replies[n][-1] != self._end and len(replies[n]) < self._most]
+            logs = (logits.float() / (self._temperature or 1)).log_softmax(-1)
+            tokens = self._chosen(logs, rows)
+            for number, token, log in zip(going, tokens.tolist(), logs[rows, tokens].tolist(), strict=True):
+                replies[number] = Written((*replies[number].tokens, token), (*replies[number].logs, log))
+            going = [n for n in going if replies[n].tokens[-1] != self._end and len(replies[n].tokens) < self._most]
         return replies
 
-    def _chosen(self, logits: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
+    def _chosen(self, logs: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
         if not self._temperature:
-            return logits.argmax(-1)[rows]
+            return logs.argmax(-1)[rows]
         # `multinomial` would draw a random number for every word of the vocabulary.
-        sums = (logits / self._temperature).softmax(-1).cumsum(-1)[rows]
+        sums = logs.exp().cumsum(-1)[rows]
         return torch.searchsorted(sums, torch.rand(len(rows), 1) * sums[:, -1:]).flatten()
 
-    def _generated(self, prompts: Sequence[Tokens]) -> list[list[int]]:
+    def _generated(self, prompts: Sequence[Tokens]) -> list[Written]:
         longest, device = max(map(len, prompts)), self._model.device
         sampling = {"temperature": self._temperature, "top_k": 0, "top_p": 1.0} if self._temperature else {}
         output = self._model.generate(
@@ -65,7 +65,8 @@ class Sampler:
             use_cache=True,
             **sampling,
         )
-        return [row[: row.index(self._end) + 1] if self._end in row else row for row in output[:, longest:].tolist()]
+        rows = map(tuple, output[:, longest:].tolist())
+        return [Written(row[: row.index(self._end) + 1] if self._end in row else row) for row in rows]
 
 
 class Talker:
@@ -86,7 +87,7 @@ class Talker:
         with self._lock:
             # The instructions, and a question's earlier rounds, are not read again.
             sampler, self._sampler = self._sampler, self.sampler()
-            (reply,) = sampler([prompt])
+            reply = sampler([prompt])[0].tokens
             if sampler.tokens_kept < TOKENS_KEPT:
                 self._sampler = sampler
             self.tokens += len(prompt) + len(reply)

@@ -95,7 +95,8 @@ def train_control(
     from seenit.train.run import Run
 
     with _writing_in(out, f"control-{Path(recipe).stem}-{seed}") as folder:
-        given, writer = Data(households(models) if data is None else absolute(data)), memorizer and absolute(memorizer)
+        given = Data(households(models) if data is None else absolute(data))
+        writer = absolute(memorizer) if memorizer else None
         with Run(folder, plan, seed, f"{given.fingerprint(QUESTIONS)} {writer or ''}", models) as run:
             from seenit.train.control import train
 

@@ -20,10 +20,10 @@ from seenit.evaluate.benchmark import Question
 from seenit.evaluate.marking import Marker
 from seenit.memory import Memory
 from seenit.models.card import Manner
-from seenit.models.conversation import Messages
+from seenit.models.conversation import Messages, Written
 from seenit.models.protocols import Reply
 from seenit.models.roles import Models
-from seenit.models.tuning.exploring import Explorer, Rollout, Written
+from seenit.models.tuning.exploring import Explorer, Rollout
 from seenit.results import Answer, Hit, Step
 from seenit.train.folder import Data
 from seenit.train.questions import KnownQuestion, Split
@@ -89,7 +89,7 @@ class Arena:
         rollouts = []
         for question, written, (played, tokens, own) in zip(questions, replies, episodes, strict=True):
             logs = (log for reply in written for log in reply.logs)
-            reward = float(self._is_right(question, played.answer and played.answer.answer))
+            reward = float(self._is_right(question, played.answer.answer if played.answer else None))
             rollouts.append(Rollout(tokens, own, [next(logs, 0.0) if each else 0.0 for each in own], reward))
         return rollouts
 
@@ -111,11 +111,15 @@ class Arena:
                 return None
             return line(ANSWER, question.answer or UNKNOWN)
 
-        played = self._episode(question, teacher, lambda step: found.extend(to_show(step.tool, step.hits, self._manner)))
+        played = self._episode(
+            question, teacher, lambda step: found.extend(to_show(step.tool, step.hits, self._manner))
+        )
         ended = played.answer and played.messages[-1]["content"].startswith(ANSWER)
         return played.messages if ended else None
 
-    def _episode(self, question: KnownQuestion, reply: Callable[[], str | None], on_step: Callable[[Step], None] | None = None) -> Episode:
+    def _episode(
+        self, question: KnownQuestion, reply: Callable[[], str | None], on_step: Callable[[Step], None] | None = None
+    ) -> Episode:
         model, tools = _Replay(reply, []), self._toolbox(question)
         try:
             policy = TrainedPolicy(lambda: model, tools, self._manner)

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -42,6 +40,8 @@ class Collector:
         self._setting = models.config.models.get("clips", ModelSetting(model="none"))
         self._has_teacher = "clips" in models.config.models and not script
         self._failures = 0
+        self.failed = False
+        """Whether the teacher failed on a clip, which another call would try again."""
         self.left_out: Counter[str] = Counter()
         """Counts of clips, by the reason."""
 
@@ -69,17 +69,16 @@ class Collector:
             if Content.of(path).fingerprint != source.fingerprint:
                 raise InputError("changed")
             cutter = Cutter(self._setting.frames, with_sound=bool(source.finished & HEARING))
-            with closing((open_photo(path) or Recording(path)).clips(with_frames=True)) as decoded:
-                for clip in decoded:
-                    if not (stored := store.sources.clip(store.sources.clip_id(source.id, clip.number) or 0)):
-                        continue
-                    if store.markers.within(source.id, clip.start, clip.end):
-                        self.left_out["part of it was forgotten"] += 1
-                        continue
-                    spoken = any(each.sense == "speech" for each in store.memories.in_clip(stored.id))
-                    reels = cutter.choose(clip, store.sightings.in_clip(stored.id), spoken=spoken)
-                    if reels and not self._file(stored.id).exists():
-                        yield self._brief(source, stored, reels)
+            for clip in (open_photo(path) or Recording(path)).clips(with_frames=True):
+                if not (stored := store.sources.clip(store.sources.clip_id(source.id, clip.number) or 0)):
+                    continue
+                if store.markers.within(source.id, clip.start, clip.end):
+                    self.left_out["part of it was forgotten"] += 1
+                    continue
+                spoken = any(each.sense == "speech" for each in store.memories.in_clip(stored.id))
+                reels = cutter.choose(clip, store.sightings.in_clip(stored.id), spoken=spoken)
+                if reels and not self._file(stored.id).exists():
+                    yield self._brief(source, stored, reels)
         except (OSError, InputError):
             self.left_out["its recording is gone or has changed"] += len(store.sources.clip_ids(source.id))
 
@@ -97,8 +96,8 @@ class Collector:
                 reply = finished(brief, call.result(), self._today, self._models if self._has_teacher else None)
             except ModelError as error:
                 self.left_out[str(error)] += 1
-                self._failures += 1
-                if self._failures >= MOST_FAILURES and self._has_teacher:
+                self._failures, self.failed = self._failures + self._has_teacher, self._has_teacher
+                if self._failures >= MOST_FAILURES:
                     raise
             else:
                 self._failures = 0

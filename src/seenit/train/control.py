@@ -15,7 +15,7 @@ from seenit.models.roles import Models
 from seenit.models.runtime import Setup
 from seenit.models.talker import Talker
 from seenit.models.tuning.dapo import reinforce
-from seenit.models.tuning.exploring import Explorer, Rollout, Written
+from seenit.models.tuning.exploring import Explorer, Rollout
 from seenit.models.tuning.team import processes, rank
 from seenit.models.tuning.warm_start import imitate
 from seenit.train.arena import Arena
@@ -75,16 +75,12 @@ def accuracy(
         talker = Talker(Setup(model.name, model, models.config.device), recipe.reply_tokens)
         for start in range(0, len(questions), SCORED_AT_ONCE):
             batch = questions[start : start + SCORED_AT_ONCE]
-            for question, rollout in zip(batch, arena.play(_greedy(talker), batch), strict=True):
+            rollouts = arena.play(Explorer(talker.template, talker.sampler()), batch)
+            for question, rollout in zip(batch, rollouts, strict=True):
                 for kind in {ALL, question.kind}:
                     rewards[kind].append(rollout.reward)
             advance(len(batch))
     return {kind: round(fmean(each), 4) for kind, each in sorted(rewards.items())}
-
-
-def _greedy(talker: Talker) -> Explorer:
-    sampler = talker.sampler()
-    return Explorer(talker.template, lambda prompts: [Written(tuple(reply)) for reply in sampler(prompts)])
 
 
 def _demonstrations(

@@ -26,22 +26,24 @@ from seenit.train.run import Run
 from seenit.wording import counted
 
 TEST_SHARE = 0.2
+UNFINISHED = "unfinished"
 
 
 def make(
     memory: Path, sources: Sequence[StrPath], folder: Path, most_questions: int, seed: int, models: Models
 ) -> DataResult:
-    frozen, notes = folder / MEMORY, []
-    if not frozen.exists():
-        if not (sources or memory.exists()):
-            raise UsageError(f"there is no memory at {memory}; name some recordings, or watch them first")
-        if folder.is_dir() and any(each.suffix != ".draft" for each in folder.iterdir()):
-            raise UsageError(f"{folder} holds other files; name a new or empty folder with --out")
-        private_folder(folder)
-        if memory.exists():
-            _copy(memory, frozen)
-    elif (folder / QUESTIONS).exists():
-        raise UsageError(f"{folder} holds finished data, and its memory is frozen; name a new folder with --out")
+    frozen, unfinished, notes = folder / MEMORY, folder / UNFINISHED, []
+    if not (sources or memory.exists() or frozen.exists()):
+        raise UsageError(f"there is no memory at {memory}; name some recordings, or watch them first")
+    if not unfinished.exists() and folder.is_dir() and any(folder.iterdir()):
+        held = "finished data" if (folder / QUESTIONS).exists() else "other files"
+        raise UsageError(f"{folder} holds {held}; name a new or empty folder with --out")
+    private_folder(folder)
+    unfinished.touch()
+    if frozen.exists():
+        models.progress.note(f"Going on with the copy of the memory in {folder}, as it stood when it was made.")
+    elif memory.exists():
+        _copy(memory, frozen)
     with Memory.with_models(frozen, models) as opened:
         reports = opened.watch(*sources) if sources else []
         notes += [f"{report.source}: {report.error}" for report in reports if report.error]
@@ -58,6 +60,8 @@ def make(
             for question in Quiz(opened._toolbox(Data(folder).recordings(split)), models, split, seed).questions(most)
         ]
     write_rows(folder / QUESTIONS, questions)
+    if not (collector.failed or any(report.error for report in reports)):
+        unfinished.unlink()
     return DataResult(
         folder=str(folder),
         teacher=models.name("clips") if "clips" in models.config.models else "the built-in models",

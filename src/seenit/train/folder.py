@@ -61,7 +61,9 @@ class Data:
 
     def _of(self, split: Split, rows: list[Row], name: str) -> list[Row]:
         if not rows:
-            raise InputError(f"{self.folder / name} has nothing to {split} on; `seenit train data` needs more recordings")
+            raise InputError(
+                f"{self.folder / name} has nothing to {split} on; `seenit train data` needs more recordings"
+            )
         return rows
 
 

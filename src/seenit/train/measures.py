@@ -75,5 +75,7 @@ def _readable(statements: list[str], clip: Demonstration) -> list[str]:
 
 def _entailed(claims: list[str], by: list[str], judge: Judge) -> list[bool]:
     open_claims = [claim for claim in claims if claim not in by] if by else []
-    verdicts = dict(zip(open_claims, judge.implies([(within_reach(" ".join(by)), c) for c in open_claims]), strict=True))
+    verdicts = dict(
+        zip(open_claims, judge.implies([(within_reach(" ".join(by)), c) for c in open_claims]), strict=True)
+    )
     return [claim in by or verdicts.get(claim, False) for claim in claims]

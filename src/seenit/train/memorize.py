@@ -50,7 +50,9 @@ def train(run: Run, recipe: MemorizeRecipe, data: Data, seed: int, models: Model
         return Measures(**run.once(name, judged)) if processes() == 1 else None
 
     untrained = run.base()
-    trained = run.stage("imitation", "Imitation", untrained, lambda job: imitate(job, recipe.imitation, lesson, len(clips)))
+    trained = run.stage(
+        "imitation", "Imitation", untrained, lambda job: imitate(job, recipe.imitation, lesson, len(clips))
+    )
     run.publish(trained, card)
     before, after = scored("untrained", untrained), scored("trained", trained)
     return MemorizeResult(str(run.folder), before, after, len(held_out), run.curve("imitation", "loss"))

@@ -11,7 +11,7 @@ from seenit.train.questions import KnownQuestion
 
 Play = Callable[[Sequence[KnownQuestion]], list[Rollout]]
 # Each wave has a fixed cost, and a group too many is wasted, so one aims a little under what is lacking.
-FIRST_WAVE, LEAST_RATE = 1.5, 0.25
+FIRST_WAVE, LEAST_RATE = 1.25, 0.25
 
 
 def mixed_groups(

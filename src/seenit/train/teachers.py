@@ -109,7 +109,9 @@ def _speaking_ids(brief: Brief, person: dict[str, int]) -> list[tuple[int, str]]
 def _equivalences(brief: Brief, person: dict[str, int]) -> Iterator[Json]:
     for voice in [label for label in brief.cast if label not in brief.faces]:
         for face, tracks in brief.faces.items():
-            together = any(turn.start < each.end and each.start < turn.end for turn in brief.cast[voice] for each in tracks)
+            together = any(
+                turn.start < each.end and each.start < turn.end for turn in brief.cast[voice] for each in tracks
+            )
             if together and person[face] == person[voice]:
                 yield {"face": face, "voice": voice}
                 break
@@ -118,8 +120,7 @@ def _equivalences(brief: Brief, person: dict[str, int]) -> Iterator[Json]:
 def _borne_out(brief: Brief, reply: Json, models: Models) -> list[Json]:
     record = json.loads(brief.text)
     told = {each["id"]: each["text"] for each in reply["events"]} | {
-        line["id"]: line.get("on screen") or _said(line, brief)
-        for line in record["lines"]
+        line["id"]: line.get("on screen") or _said(line, brief) for line in record["lines"]
     }
     cases = [
         support.Case(

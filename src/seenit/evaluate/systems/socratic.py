@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
 
+from seenit.errors import SetupError
 from seenit.evaluate.benchmark import Question, Subject
 from seenit.evaluate.choosing import choose
 from seenit.evaluate.outcomes import Passage, Response, Round
@@ -12,6 +13,7 @@ from seenit.evaluate.systems import Recall
 from seenit.evaluate.workshop import Workshop, deciding
 from seenit.languages import ENGLISH, detect
 from seenit.meaning.judge import Judge
+from seenit.models.card import card_of
 from seenit.recall.cosine import Cosines
 from seenit.results import Hit
 
@@ -46,6 +48,10 @@ class Socratic:
             yield Recall(answer, seconds)
 
     def _read(self, question: Question, lines: Sequence[Hit]) -> Response:
+        if card_of(self._models.config, "answers"):
+            raise SetupError(
+                "a trained control agent cannot be socratic's reader; name one in [systems.socratic.answers]"
+            )
         model, found = self._models["answers"], list(map(Passage.of, lines))
         response = Response(None, found, [Round("retrieve", question.text, found)])
         with self._models.running("answers"):

@@ -1,16 +1,9 @@
 """What passes between the DAPO trainer and the code that makes its rollouts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from seenit.models.conversation import Template
-
-
-@dataclass(frozen=True)
-class Written:
-    tokens: tuple[int, ...]
-    logs: tuple[float, ...] = field(default=(), compare=False)
-    """vLLM's log-probabilities, by which TRL corrects for its arithmetic."""
+from seenit.models.conversation import Template, Written
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,8 @@ class Imitation(Stage):
 
 class Dapo(Stage):
     steps: int = Field(ge=1)
+    updates: int = Field(default=1, ge=1)
+    """So many steps share one round of sampling, each with a batch of its own."""
     group: int = Field(default=4, ge=2)
     temperature: float = Field(default=1, gt=0)
     most_draws: int = Field(default=10, ge=1)

@@ -74,7 +74,9 @@ def arguments(kind: type, job: Job, stage: Stage, sequences: int, processes: int
 def trainable(loader: str, job: Job, stage: Stage, args: Any) -> tuple[Any, LoraConfig | None]:
     """The model, and its adapters. Weights that are themselves trained keep full precision, or small steps vanish."""
     if stage.lora and (args.fsdp or args.deepspeed):
-        raise SetupError("adapters cannot be merged into a sharded model; set lora = 0, or do without FSDP and DeepSpeed")
+        raise SetupError(
+            "adapters cannot be merged into a sharded model; set lora = 0, or do without FSDP and DeepSpeed"
+        )
     dtype = torch.bfloat16 if args.bf16 and (stage.lora or args.deepspeed) else torch.float32
     model = transformers_class(loader).from_pretrained(job.start, dtype=dtype, local_files_only=True)
     transformers_class("set_seed")(job.seed)

@@ -13,10 +13,10 @@ from seenit.config import Config
 from seenit.demo.studio import Studio
 from seenit.errors import ModelError
 from seenit.memorize.large.brief import Brief
-from seenit.train.collecting import Collector
 from seenit.memory import Memory
 from seenit.models.roles import Models
 from seenit.paths import cache_folder, private_folder
+from seenit.train.collecting import Collector
 from seenit.train.folder import CLIPS, QUESTIONS, write_rows
 from seenit.train.practice.households import Household, Part
 from seenit.train.practice.scenes import Scene, scenes_of
