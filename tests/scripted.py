@@ -197,6 +197,8 @@ class Sensible:
         return [float(self._holds(prompt, first)) for prompt in prompts]
 
     def _reply(self, prompt):
+        if "Write a question" in prompt:
+            return "What is said?"
         if "refer to?" in prompt:
             return " ".join(re.findall(r"[Tt]he \w+", prompt)[:1])
         if combined := re.search(r"Question: Where is (.*)\?\nAnswer: (.*)", prompt):

@@ -21,7 +21,7 @@ def few(tmp_path, monkeypatch):
         [control]
         test_examples = 2
         warm_start = { examples = 16, batch = 2 }
-        dapo = { steps = 2, batch = 1, group = 4 }
+        dapo = { steps = 2, updates = 2, batch = 1, group = 4 }
         [memorize]
         test_examples = 1
         reply_tokens = 8
@@ -32,7 +32,7 @@ def few(tmp_path, monkeypatch):
 
 def test_the_control_agent_learns_and_answers(few, tmp_path):
     result = train_control(few, out=(out := tmp_path / "out"))
-    assert len(result.rewards) == 2 and result.questions == 2
+    assert len(result.rewards) == 1 and result.questions == 2
     losses = [
         each["loss"] for each in json.loads((out / "training/warm-start/history.json").read_text())["log_history"][:-1]
     ]

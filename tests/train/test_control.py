@@ -35,7 +35,7 @@ def short(recipe, chat_model):
         [control]
         model = "{chat_model}"
         warm_start = {{ epochs = 2, batch = 2, save_every = 1, learning_rate = 0.01 }}
-        dapo = {{ steps = 2, batch = 2, group = 2, most_draws = 1, save_every = 1 }}
+        dapo = {{ steps = 4, updates = 2, batch = 2, group = 2, most_draws = 2, save_every = 1 }}
     """)
 
 
@@ -142,13 +142,16 @@ class Interrupting(Progress):
     def task(self, title, total=None, unit="items"):
         def advance(amount):
             self.steps += amount * (title == self.title)
-            if self.steps == 2:
+            if self.steps == 3:
                 raise KeyboardInterrupt
 
         yield advance
 
 
-def test_a_stopped_run_ends_in_the_same_model_and_another_seed_does_not(short, asked, configure, tmp_path):
+def test_a_stopped_run_ends_in_the_same_model_and_another_seed_does_not(short, asked, configure, tmp_path, monkeypatch):
+    # A random model is never right, and there would be nothing to learn from.
+    monkeypatch.setattr(Arena, "_is_right", lambda self, question, answer: len(answer or "") % 2)
+
     def weights(name, **options):
         train_control(short, data=asked, out=tmp_path / name, config=configure(), **options)
         return (tmp_path / name / "model.safetensors").read_bytes()
@@ -157,7 +160,8 @@ def test_a_stopped_run_ends_in_the_same_model_and_another_seed_does_not(short, a
         with pytest.raises(KeyboardInterrupt):
             weights("stopped", progress=Interrupting(stage))
     assert weights("stopped", progress=(last := Interrupting(None))) == weights("whole") != weights("other", seed=1)
-    assert last.notes == ["DAPO: going on from step 1."]
+    assert weights("whole") != (tmp_path / "whole/training/warm-start/model/model.safetensors").read_bytes()
+    assert last.notes == ["DAPO: going on from step 2."]
     with pytest.raises(UsageError, match="another seed"):
         weights("whole", seed=1)
 

@@ -38,7 +38,7 @@ def short(recipe, base, chat_model):
             [control]
             model = "{chat_model}"
             warm_start = false
-            dapo = {{ steps = 1, batch = 1, group = 2, most_draws = 1 }}
+            dapo = {{ steps = 1, updates = 1, batch = 1, group = 2, most_draws = 1 }}
         """)
 
     return write

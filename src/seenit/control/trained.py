@@ -95,7 +95,8 @@ class TrainedPolicy:
         if hit.sense != "speech" or view.language_of(hit) != ENGLISH:
             return view.passage(hit)
         told = third_person(hit.text, speaker := view.roster.label(hit.speaker))
-        return told if told.startswith(speaker) and told != hit.text else f"{speaker}: {told}"
+        names_them = told.startswith(speaker) and told != hit.text
+        return f"{speaker}: {told}" if self._manner.attributed and not names_them else told
 
     def _evidence(self, question: str, answer: str, found: list[Hit]) -> list[Hit]:
         """The model cites nothing, so this is what fits best of the memories that have the answer's words."""

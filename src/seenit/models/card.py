@@ -20,6 +20,8 @@ class Manner(BaseModel):
     hits: int = Field(default=12, ge=1)
     """Of each search."""
     dated: bool = True
+    attributed: bool = True
+    """Whether a line that is not about its speaker says who spoke it."""
 
 
 class Card(BaseModel):

@@ -85,6 +85,11 @@ def torch_model(loader: str, setup: Setup, *, fastest: bool = False, **overrides
     return model.to("cuda" if on_gpu else "cpu").requires_grad_(False)
 
 
+def keep_threads_awake() -> None:
+    """For one model that has the cores to itself, before PyTorch loads. Sampling is then a fifth faster on Linux."""
+    os.environ.setdefault("GOMP_SPINCOUNT", "100000")
+
+
 def release_memory() -> None:
     """glibc keeps what the runtimes free, in scraps that add up over hours. Other allocators have no such call."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):

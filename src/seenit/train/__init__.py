@@ -63,7 +63,7 @@ def train_memorizer(
 
     with _writing_in(out, f"memorize-{Path(recipe).stem}-{seed}") as folder:
         given = Data(recordings(models) if data is None else absolute(data))
-        with Run(folder, plan, seed, given.fingerprint(CLIPS), models) as run:
+        with Run(folder, plan, seed, given.checked(CLIPS), models) as run:
             from seenit.train.memorize import train
 
             return train(run, plan, given, seed, models)
@@ -89,6 +89,9 @@ def train_control(
     if plan.needs_memorizer and not (memorizer and data):
         raise UsageError("this recipe trains on a memory that a trained memorizer wrote: give --data and --memorizer")
     _check(seed)
+    from seenit.models.runtime import keep_threads_awake
+
+    keep_threads_awake()
     from seenit.train.data import rewritten
     from seenit.train.folder import QUESTIONS, Data
     from seenit.train.practice import households
@@ -97,7 +100,7 @@ def train_control(
     with _writing_in(out, f"control-{Path(recipe).stem}-{seed}") as folder:
         given = Data(households(models) if data is None else absolute(data))
         writer = absolute(memorizer) if memorizer else None
-        with Run(folder, plan, seed, f"{given.fingerprint(QUESTIONS)} {writer or ''}", models) as run:
+        with Run(folder, plan, seed, f"{given.checked(QUESTIONS)} {writer or ''}", models) as run:
             from seenit.train.control import train
 
             return train(run, plan, rewritten(given, writer, run, models) if writer else given, seed, models)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from seenit.errors import InputError, UsageError, in_one_line
 from seenit.paths import read_text
 from seenit.train.demonstration import Demonstration
-from seenit.train.questions import KnownQuestion, Split
+from seenit.train.questions import SPLIT_NAMES, KnownQuestion, Split
 
 QUESTIONS, CLIPS, SPLITS, MEMORY = "questions.jsonl", "clips.jsonl", "splits.json", "memory.db"
 
@@ -47,7 +47,10 @@ class Data:
         except (ValueError, AttributeError) as error:
             raise InputError(f"{file}: it must be a JSON object, with train or test for each recording") from error
 
-    def fingerprint(self, name: str) -> str:
+    def checked(self, name: str) -> str:
+        """A fingerprint of the questions or the clips, if they can be read and both splits have some."""
+        for split in SPLIT_NAMES:
+            self.questions(split) if name == QUESTIONS else self.demonstrations(split)
         files = (self.folder / each for each in (name, SPLITS))
         return hashlib.sha256(b"".join(file.read_bytes() for file in files if file.exists())).hexdigest()[:12]
 
