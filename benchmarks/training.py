@@ -16,8 +16,8 @@ def rollouts(bench):
     start, seconds = bench.scratch / "warm", {}
     train_control(_recipe(bench, "warm_start.examples = 120\ndapo.steps = 1"), out=start)
     for shared in (True, False):
-        # Without sharing, a whole batch at once would need some 20 GB.
-        dapo = f"steps = 3, share_prefixes = {json.dumps(shared)}" + ("" if shared else ", at_once = 4")
+        # Without sharing, a whole batch at once is mostly padding.
+        dapo = f"steps = 4, share_prefixes = {json.dumps(shared)}" + ("" if shared else ", at_once = 4")
         out = bench.scratch / f"dapo-{shared}"
         train_control(_recipe(bench, f'model = "{start}"\nwarm_start = false\ndapo = {{ {dapo} }}'), out=out)
         *steps, whole = json.loads((out / "training/dapo/history.json").read_text())["log_history"]

@@ -26,6 +26,10 @@ def stated(text: str, tools: Tools) -> str | None:
     return None if _UNKNOWN.fullmatch(answer) or "UNKNOWN" in answer else answer
 
 
+def has_words(text: str, answer: str) -> bool:
+    return bool(re.search(rf"(?<![A-Za-z]){re.escape(answer.rstrip('.。'))}(?![A-Za-z])", text, re.IGNORECASE))
+
+
 def by_fit(question: str, answer: str, hits: Collection[Hit], tools: Tools) -> list[tuple[Hit, float]]:
     """Each hit with the reranker's log-odds that it bears the answer out, the best first."""
     view, searcher = tools.view, tools.searcher

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from seenit.control.actions import Action, action_in, inert, people_in, with_names
-from seenit.control.concluding import by_fit, fallback, stated
+from seenit.control.concluding import by_fit, fallback, has_words, stated
 from seenit.control.loop import Conclusion, Deliberation
 from seenit.control.reading import LEAST_RELEVANCE
 from seenit.control.tools import Call, Tools
@@ -93,9 +93,8 @@ class DialoguePolicy:
         if cited := [clips[clip] for clip in dict.fromkeys(map(int, _CLIP.findall(text))) if clip in clips]:
             return Conclusion(answer, [by_fit(question, answer, hits, tools)[0][0] for hits in cited])
         # The authors' model was rewarded for guessing and never cites, so the evidence decides whether it knows.
-        words = re.compile(rf"(?<![A-Za-z]){re.escape(answer.rstrip('.。'))}(?![A-Za-z])", re.IGNORECASE)
         for hit, odds in by_fit(question, answer, found, tools):
-            if guess or odds >= LEAST_RELEVANCE or words.search(hit.text):
+            if guess or odds >= LEAST_RELEVANCE or has_words(hit.text, answer):
                 return Conclusion(answer, [hit])
         return Conclusion(answer if guess else None)
 

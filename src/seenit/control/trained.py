@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from seenit.control.actions import inert
-from seenit.control.concluding import by_fit, fallback, stated
+from seenit.control.concluding import by_fit, fallback, has_words, stated
 from seenit.control.loop import Conclusion, Deliberation
 from seenit.control.tools import Call, Tools
 from seenit.languages import ENGLISH
@@ -100,8 +100,7 @@ class TrainedPolicy:
 
     def _evidence(self, question: str, answer: str, found: list[Hit]) -> list[Hit]:
         """The model cites nothing, so this is what fits best of the memories that have the answer's words."""
-        words = re.compile(rf"(?<![A-Za-z]){re.escape(answer.rstrip('.。'))}(?![A-Za-z])", re.IGNORECASE)
-        telling = [hit for hit in found if words.search(self._tools.view.passage(hit))] or found
+        telling = [hit for hit in found if has_words(self._tools.view.passage(hit), answer)] or found
         return telling if len(telling) < 2 else [by_fit(question, answer, telling, self._tools)[0][0]]
 
 

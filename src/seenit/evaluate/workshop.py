@@ -17,7 +17,9 @@ from seenit.config import Config, Role
 from seenit.errors import InputError, ModelError, UsageError
 from seenit.evaluate.benchmark import Benchmark, Subject
 from seenit.memory import Memory
+from seenit.models.card import card_of
 from seenit.models.catalogue import CHOICES
+from seenit.models.hub import local_key
 from seenit.models.roles import Models
 from seenit.progress import Progress
 
@@ -34,6 +36,8 @@ def deciding(config: Config, roles: Iterable[Role] = CHOICES) -> dict[str, Any]:
     """The settings that results depend on. A longer timeout, another port or another judge starts nothing anew."""
     models = {
         role: config.models[role].model_dump(exclude=_PLUMBING, exclude_defaults=True)
+        # A folder may be trained again under the same name.
+        | ({"weights": local_key(config.locate(config.models[role].model))} if card_of(config, role) else {})
         for role in roles
         if role in config.models and role != "judge"
     }

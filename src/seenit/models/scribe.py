@@ -15,6 +15,7 @@ from seenit.models.runtime import Setup, torch_model
 
 # For a second try, since the first reply would only come again.
 _SAMPLING = {"do_sample": True, "temperature": 0.5}
+_MEDIA = {"pixel_values", "pixel_values_videos", "input_features"}
 
 
 class Scribe:
@@ -52,5 +53,6 @@ class Scribe:
             return str(tokenizer.decode(output[inputs["input_ids"].shape[1] :], skip_special_tokens=True)).strip()
 
     def _on_device(self, inputs: Inputs) -> Inputs:
-        """The encoders cast what they are given to their own precision."""
-        return {name: each.to(self._model.device) if torch.is_tensor(each) else each for name, each in inputs.items()}
+        model = self._model
+        moved = {name: each.to(model.device) for name, each in inputs.items() if torch.is_tensor(each)}
+        return inputs | moved | {name: moved[name].to(model.dtype) for name in moved.keys() & _MEDIA}

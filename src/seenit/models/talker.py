@@ -62,6 +62,7 @@ class Sampler:
             eos_token_id=self._end,
             pad_token_id=self._end,
             do_sample=bool(sampling),
+            repetition_penalty=1.0,
             use_cache=True,
             **sampling,
         )

@@ -40,9 +40,15 @@ def stored_draft(store: Store, today: Roster, brief: Brief) -> Json:
         {"id": labels[each.id], "start": each.start - clip.start, "end": each.end - clip.start, "text": each.text}
         for each in scenes
     ]
+    facts = [each for each in held if not each.sense]
     conclusions = [
-        {"text": fact.text, "evidence": cited, "negative": bool(NEGATION.search(fact.text))}
-        for fact in told.hits([each for each in held if not each.sense])
+        {
+            "text": hit.text,
+            "evidence": cited,
+            "negative": bool(NEGATION.search(hit.text)),
+            "matter": fact.extra.get("matter"),
+        }
+        for fact, hit in zip(facts, told.hits(facts), strict=True)
         if (cited := [labels[each] for each in sorted(store.memories.cited_by([fact.id])) if each in labels])
     ]
     return {"events": events, "conclusions": conclusions}
