@@ -8,7 +8,7 @@ from typing import Any
 from seenit.meaning.judge import Judge
 from seenit.memorize.large.brief import Brief
 from seenit.models.card import Card
-from seenit.models.eyes import Eyes, Inputs
+from seenit.models.eyes import Eyes, Inputs, eyes_for
 from seenit.models.roles import Models
 from seenit.models.runtime import Setup
 from seenit.models.scribe import Scribe
@@ -25,7 +25,9 @@ from seenit.train.run import Run
 def train(run: Run, recipe: MemorizeRecipe, data: Data, seed: int, models: Models) -> MemorizeResult:
     clips = _some(data.demonstrations("train"), recipe.imitation.examples, seed)
     held_out = _some(data.demonstrations("test"), recipe.test_examples, 0)
-    card = Card(role="clips", reply_tokens=recipe.reply_tokens, frames=recipe.frames)
+    untrained = run.base()
+    longest = max(reply.numel() for reply in map(eyes_for(untrained).reply, (clip.reply_text for clip in clips)))
+    card = Card(role="clips", reply_tokens=recipe.reply_tokens or longest * 3 // 2, frames=recipe.frames)
 
     def lesson(eyes: Eyes, number: int) -> tuple[Inputs, str]:
         clip = clips[number]
@@ -49,7 +51,6 @@ def train(run: Run, recipe: MemorizeRecipe, data: Data, seed: int, models: Model
 
         return Measures(**run.once(name, judged)) if processes() == 1 else None
 
-    untrained = run.base()
     trained = run.stage(
         "imitation", "Imitation", untrained, lambda job: imitate(job, recipe.imitation, lesson, len(clips))
     )

@@ -20,17 +20,19 @@ class Base(BaseModel):
     model: str = Field(min_length=1)
     """A hub repository, or a folder."""
     revision: str | None = None
-    reply_tokens: int = Field(ge=1)
     test_examples: int | None = Field(default=None, ge=1)
     """The most that are scored."""
 
 
 class MemorizeRecipe(Base):
+    reply_tokens: int | None = Field(default=None, ge=1)
+    """By default, half as many again as the longest demonstration has."""
     frames: int = Field(ge=0, le=150)
     imitation: Imitation
 
 
 class ControlRecipe(Base):
+    reply_tokens: int = Field(default=64, ge=1)
     rounds: int = Field(default=5, ge=1, le=50)
     needs_memorizer: bool = False
     manner: Manner = Manner()
