@@ -8,16 +8,16 @@ from benchmarks.common import table
 from seenit.train import train_control
 
 SEEDS = 0, 1
-CURVE, SMOOTHED = Path("docs/reward.svg"), 10
+CURVE, SMOOTHED = Path("docs/reward.svg"), 5
 
 
 def rollouts(bench):
     """steps of DAPO with shared prefixes, beside the same steps as TRL takes them"""
     start, seconds = bench.scratch / "warm", {}
-    train_control(_recipe(bench, "warm_start.examples = 120\ndapo.steps = 1"), out=start)
+    train_control(_recipe(bench, "warm_start.examples = 80\ndapo = { steps = 1, updates = 1, batch = 1 }"), out=start)
     for shared in (True, False):
         # Without sharing, a whole batch at once is mostly padding.
-        dapo = f"steps = 4, share_prefixes = {json.dumps(shared)}" + ("" if shared else ", at_once = 4")
+        dapo = f"steps = 2, updates = 2, share_prefixes = {json.dumps(shared)}" + ("" if shared else ", at_once = 4")
         out = bench.scratch / f"dapo-{shared}"
         train_control(_recipe(bench, f'model = "{start}"\nwarm_start = false\ndapo = {{ {dapo} }}'), out=out)
         *steps, whole = json.loads((out / "training/dapo/history.json").read_text())["log_history"]
@@ -50,7 +50,7 @@ def plot(rewards):
         means = np.convolve(each, np.ones(SMOOTHED) / SMOOTHED, "valid")
         (line,) = axes.plot(range(SMOOTHED, len(each) + 1), means, label=f"seed {seed}")
         axes.plot(range(1, len(each) + 1), each, color=line.get_color(), alpha=0.2, linewidth=0.8)
-    axes.set(xlabel=f"step of DAPO (bold: mean of the last {SMOOTHED})", ylabel="reward of all rollouts", ylim=(0, 1))
+    axes.set(xlabel=f"round of sampling (bold: mean of the last {SMOOTHED})", ylabel="reward of all rollouts", ylim=(0, 1))
     axes.legend(frameon=False, loc="lower right")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(CURVE, metadata={"Date": None, "Creator": None})

@@ -44,4 +44,4 @@ class ControlResult:
     kinds: dict[str, dict[str, float]]
     """For each of the three, by kind of question."""
     rewards: list[float]
-    """At each step of DAPO, the mean over all rollouts, dropped ones included."""
+    """At each of DAPO's rounds of sampling, the mean over all rollouts, dropped ones included."""

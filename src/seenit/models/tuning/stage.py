@@ -90,16 +90,16 @@ def trainable(loader: str, job: Job, stage: Stage, args: Any) -> tuple[Any, Lora
 def fit(trainer: Any, job: Job, save_beside: Callable[[Path], object]) -> None:
     """Train from the last whole checkpoint, and put the model into place in one step."""
     whole = [file.parent for file in job.folder.glob("checkpoint-*/trainer_state.json")]
-    last = max(whole, key=lambda folder: int(folder.name.rpartition("-")[2]), default=None)
+    done, last = max(((int(folder.name.rpartition("-")[2]), str(folder)) for folder in whole), default=(0, None))
     args, leads = trainer.args, trainer.is_world_process_zero()
     if last and leads:
-        job.progress.note(f"{job.title}: going on from step {last.name.rpartition('-')[2]}.")
+        job.progress.note(f"{job.title}: going on from step {done}.")
     updates = math.ceil(len(trainer.train_dataset) / trainer.get_total_train_batch_size(args))
     steps = args.max_steps if args.max_steps > 0 else math.ceil(args.num_train_epochs * updates)
     trainer.remove_callback(PrinterCallback)
-    with (job.progress if leads else Progress()).task(job.title, steps) as advance:
+    with (job.progress if leads else Progress()).task(job.title, steps - done) as advance:
         trainer.add_callback(_Advancing(advance))
-        trainer.train(resume_from_checkpoint=last and str(last))
+        trainer.train(resume_from_checkpoint=last)
     draft = job.folder / "draft"
     if not hasattr(trainer.model, "merge_and_unload"):
         trainer.save_model(str(draft))
@@ -117,8 +117,7 @@ def fit(trainer: Any, job: Job, save_beside: Callable[[Path], object]) -> None:
 
 class _Advancing(TrainerCallback):  # type: ignore[misc]
     def __init__(self, advance: Advance) -> None:
-        self._advance, self._done = advance, 0
+        self._advance = advance
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self._advance(state.global_step - self._done)
-        self._done = state.global_step
+        self._advance(1)
