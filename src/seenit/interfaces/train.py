@@ -63,7 +63,10 @@ def data(
         return
     counts = {"Recordings": result.recordings, "Clips": result.clips, "Questions": result.questions}
     show.grid(([name, f"{n['train']:,}", f"{n['test']:,}"] for name, n in counts.items()), ["", "To train", "Held out"])
-    show.line(f"\nTaught by {result.teacher}. Next: seenit train memorize --data {json.dumps(result.folder)}")
+    show.line()
+    show.line(
+        f"Taught by {result.teacher}. Next: seenit train memorize --data {json.dumps(result.folder, ensure_ascii=False)}"
+    )
     show.line(("The folder holds a copy of the memory, with faces and voices, which `forget` does not reach.", "dim"))
 
 
@@ -87,7 +90,8 @@ def memorize(
     stages = {"Untrained": result.untrained, "Trained": result.trained}
     rows = ([name, *map(_percent, vars(each).values())] for name, each in stages.items())
     show.grid(rows, [f"{result.clips} held-out clips", "Well formed", "Precision", "Recall", "Equivalence F1"])
-    show.line("\nLoss  ", _curve(result.losses))
+    show.line()
+    show.line("Loss  ", _curve(result.losses))
     _how_to_use("clips", result.model)
 
 
@@ -116,7 +120,8 @@ def control(
     rows = [[kind, *(_percent(each[kind]) for each in result.kinds.values())] for kind in result.kinds["trained"]]
     rows.append(["all", *map(_percent, (result.untrained, result.warm_start, result.trained))])
     show.grid(rows, [f"{result.questions} held-out questions", "Untrained", "Warm start", "DAPO"])
-    show.line("\nReward  ", _curve(result.rewards))
+    show.line()
+    show.line("Reward  ", _curve(result.rewards))
     _how_to_use("answers", result.model)
 
 
@@ -159,5 +164,6 @@ def _curve(values: Sequence[float]) -> str:
 
 
 def _how_to_use(role: str, folder: str) -> None:
-    show.line(f"\nTo use it, put this in your configuration:\n\n[models.{role}]")
-    show.line(f"model = {json.dumps(folder, ensure_ascii=False)}")
+    table = f"[models.{role}]", f"model = {json.dumps(folder, ensure_ascii=False)}"
+    for text in ("", "To use it, put this in your configuration:", "", *table):
+        show.line(text)

@@ -60,6 +60,9 @@ def make(
             for question in Quiz(opened._toolbox(Data(folder).recordings(split)), models, split, seed).questions(most)
         ]
     write_rows(folder / QUESTIONS, questions)
+    for name, rows in (("clips", clips), ("questions", questions)):
+        if lacking := [split for split in SPLIT_NAMES if all(row.split != split for row in rows)]:
+            models.progress.note(f"There are no {name} to {' or '.join(lacking)} on; that takes more recordings.")
     if not (collector.failed or any(report.error for report in reports)):
         unfinished.unlink()
     return DataResult(
