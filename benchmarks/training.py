@@ -50,9 +50,7 @@ def plot(rewards):
         means = np.convolve(each, np.ones(SMOOTHED) / SMOOTHED, "valid")
         (line,) = axes.plot(range(SMOOTHED, len(each) + 1), means, label=f"seed {seed}")
         axes.plot(range(1, len(each) + 1), each, color=line.get_color(), alpha=0.2, linewidth=0.8)
-    axes.set(
-        xlabel=f"round of sampling (bold: mean of the last {SMOOTHED})", ylabel="reward of all rollouts", ylim=(0, 1)
-    )
+    axes.set(xlabel=f"round of sampling (bold: mean of {SMOOTHED})", ylabel="reward of all rollouts", ylim=(0, 1))
     axes.legend(frameon=False, loc="lower right")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(CURVE, metadata={"Date": None, "Creator": None})

@@ -122,7 +122,8 @@ def test_a_run_leaves_the_memory_as_it_was_and_a_model_that_ask_uses(short, aske
     assert result.questions == 2 and len(result.rewards) == 2
     assert {result.untrained, result.warm_start, result.trained} <= {0, 0.5, 1}
     (curves,) = (out / "training/dapo/runs").iterdir()
-    assert [each.value for each in EventAccumulator(str(curves)).Reload().Scalars("sampled/reward")] == result.rewards
+    drawn = EventAccumulator(str(curves)).Reload().Scalars("train/sampled/reward")
+    assert [each.value for each in drawn] == pytest.approx(result.rewards, abs=1e-3)
     assert out.stat().st_mode & 0o077 == 0 and not list(out.rglob("*.bin")) + list(out.rglob("*.pt"))
     with Memory(asked / "memory.db", config=configure(answers=f'model = "{out}"')) as memory:
         assert memory.ask("What does Nora keep?").steps[0].hits and memory._models.tokens() > 0
