@@ -12,12 +12,16 @@ CURVE, SMOOTHED = Path("docs/reward.svg"), 5
 
 
 def rollouts(bench):
-    """steps of DAPO with shared prefixes, beside the same steps as TRL takes them"""
-    start, seconds = bench.scratch / "warm", {}
-    train_control(_recipe(bench, "warm_start.examples = 80\ndapo = { steps = 1, updates = 1, batch = 1 }"), out=start)
+    """a step of DAPO with shared prefixes, beside the same step as TRL takes it"""
+    train_control(_recipe(bench, "dapo = { steps = 1, updates = 1 }"), out=bench.scratch / "warm")
+    compare(bench, bench.scratch / "warm/training/warm-start/model")
+
+
+def compare(bench, start):
+    seconds = {}
     for shared in (True, False):
         # Without sharing, a whole batch at once is mostly padding.
-        dapo = f"steps = 2, updates = 2, share_prefixes = {json.dumps(shared)}" + ("" if shared else ", at_once = 4")
+        dapo = f"steps = 1, updates = 1, share_prefixes = {json.dumps(shared)}" + ("" if shared else ", at_once = 4")
         out = bench.scratch / f"dapo-{shared}"
         train_control(_recipe(bench, f'model = "{start}"\nwarm_start = false\ndapo = {{ {dapo} }}'), out=out)
         *steps, whole = json.loads((out / "training/dapo/history.json").read_text())["log_history"]

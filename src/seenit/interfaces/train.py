@@ -64,9 +64,7 @@ def data(
     counts = {"Recordings": result.recordings, "Clips": result.clips, "Questions": result.questions}
     show.grid(([name, f"{n['train']:,}", f"{n['test']:,}"] for name, n in counts.items()), ["", "To train", "Held out"])
     show.line()
-    show.line(
-        f"Taught by {result.teacher}. Next: seenit train memorize --data {json.dumps(result.folder, ensure_ascii=False)}"
-    )
+    show.line(f'Taught by {result.teacher}. Next: seenit train memorize --data "{result.folder}"')
     show.line(("The folder holds a copy of the memory, with faces and voices, which `forget` does not reach.", "dim"))
 
 
