@@ -113,7 +113,7 @@ def test_two_callers_are_told_apart_and_named(real, data):
     real.watch(call := data / "voices/pyannote-sample/sample.wav", senses="voices,speech")
     names = {person.id: person.name for person in real.people() if str(call.resolve()) in person.heard_in}
     said = {
-        word: {names.get(hit.speaker) for hit in real.timeline(source=call) if word in hit.text}
+        word: {names.get(hit.speaker) for hit in real.timeline(source=call) if word.lower() in hit.text.lower()}
         for word in ("Yankee", "also")
     }
     assert (sorted(names.values()), said) == (["Diane", "Sheila"], {"Yankee": {"Sheila"}, "also": {"Diane"}})
