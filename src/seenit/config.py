@@ -160,8 +160,13 @@ def load_config(path: StrPath | None = None, preset: str | None = None) -> Confi
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(file))
+        return read_toml(file)
     except OSError as error:
         raise SetupError(f"{file}: {error.strerror}") from error
+
+
+def read_toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(file))
     except tomllib.TOMLDecodeError as error:
         raise SetupError(f"{file}: not valid TOML: {error}") from error

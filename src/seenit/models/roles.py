@@ -30,7 +30,7 @@ OPTIONAL: dict[Role, str] = {
     "multilingual_text": "vectors for other languages",
     "multilingual_reranker": "rerankings in other languages",
 }
-_REPOSITORY = re.compile(r"\w[\w.-]*/[\w.-]+")
+REPOSITORY = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 
 @dataclass(frozen=True)
@@ -200,7 +200,7 @@ class Models:
     def _on_hub(self, setting: ModelSetting) -> bool:
         if any(choice.model == setting.model for choices in CHOICES.values() for choice in choices):
             return True
-        named_like_one = _REPOSITORY.fullmatch(setting.model) and not setting.model.endswith(".onnx")
+        named_like_one = REPOSITORY.fullmatch(setting.model) and not setting.model.endswith(".onnx")
         return bool(named_like_one) and not self.config.locate(setting.model).exists()
 
     def _local(self, role: Role, setting: ModelSetting) -> Serving:

@@ -16,6 +16,7 @@ from seenit.memorize.large.errands import MOST_FAILURES
 from seenit.memorize.large.footage import Cutter
 from seenit.memorize.large.schema import schema_for
 from seenit.memorize.registry import Content
+from seenit.models.replies import Json
 from seenit.models.roles import Models
 from seenit.observations import Reel
 from seenit.people.roster import Roster
@@ -27,7 +28,7 @@ from seenit.times import local_time
 from seenit.train.demonstration import Demonstration
 from seenit.train.folder import read_rows, write_rows
 from seenit.train.questions import Split
-from seenit.train.teachers import Drafter, Json, finished, stored_draft, taught
+from seenit.train.teachers import Drafter, finished, stored_draft, taught
 
 FILMED = ("video", "audio", "photo")
 

@@ -1,15 +1,15 @@
 """Recipes: TOML files that say which models are trained, and how."""
 
-import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from seenit.config import read_toml
 from seenit.errors import SetupError, UsageError, in_one_line
 from seenit.models.card import Manner
 from seenit.models.tuning.settings import Dapo, Imitation
-from seenit.paths import StrPath, absolute, read_text
+from seenit.paths import StrPath, absolute
 
 BUILT_IN = {file.stem: file for file in sorted(Path(__file__).with_name("recipes").glob("*.toml"))}
 
@@ -65,11 +65,9 @@ def load_recipe(given: StrPath, part: str, kind: type[Recipe]) -> Recipe:
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(file))
+        return read_toml(file)
     except OSError as error:
         raise UsageError(f"{file}: {error.strerror}; a recipe is a TOML file, or {', '.join(BUILT_IN)}") from error
-    except tomllib.TOMLDecodeError as error:
-        raise SetupError(f"{file}: not valid TOML: {error}") from error
 
 
 def _over(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -15,7 +14,7 @@ from seenit.errors import SetupError, UsageError
 from seenit.models import hub
 from seenit.models.card import FILE, Card
 from seenit.models.catalogue import TRANSFORMER_FILES, Choice
-from seenit.models.roles import Models
+from seenit.models.roles import REPOSITORY, Models
 from seenit.models.tuning.stage import Job
 from seenit.models.tuning.team import rank
 from seenit.paths import private_folder
@@ -54,7 +53,7 @@ class Run:
         name = self._recipe.model
         if Path(name).is_absolute() and Path(name).is_dir():
             return Path(name)
-        if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
+        if not REPOSITORY.fullmatch(name):
             raise SetupError(f"the recipe's model {name!r} is neither a folder nor a hub repository")
         return hub.fetch(Choice(name, "", self._recipe.revision, TRANSFORMER_FILES), self._models.progress)
 

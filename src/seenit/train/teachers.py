@@ -13,6 +13,7 @@ from seenit.memorize.large.brief import Brief
 from seenit.memorize.large.reply import Reply
 from seenit.memorize.large.schema import schema_for
 from seenit.models.protocols import Footage, Memorizer
+from seenit.models.replies import Json
 from seenit.models.roles import Models
 from seenit.observations import Fact, filled
 from seenit.people.roster import Roster
@@ -21,7 +22,6 @@ from seenit.recall.view import Filters, View
 from seenit.store import Store
 from seenit.train.demonstration import readable
 
-Json = dict[str, Any]
 Drafter = Callable[[Brief], Json]
 MOST_CITED = 6
 

@@ -14,9 +14,9 @@ from seenit.demo.script import CAST, Portrait
 from seenit.demo.studio import HEIGHT, PAUSE_SECONDS, RATE, WIDTH, Studio, levels, sample_photo, speaking
 from seenit.media.encode import write_video
 from seenit.memorize.large.brief import Brief
+from seenit.models.replies import Json
 from seenit.train.practice import words
 from seenit.train.practice.households import Part, pool
-from seenit.train.teachers import Json
 
 # Portraits, with what each wears.
 LOOKS = {"Nora": "an orange space suit", "Helen": "a dark uniform and a white cap"}
